@@ -1,0 +1,12 @@
+"""The base of every table of settings."""
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+# Where a list is expected, one value stands for a list of one.
+Listed = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)
+
+
+class Section(BaseModel):
+    """Settings that cannot change once read, and that refuse an unknown key."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")

@@ -1,0 +1,1 @@
+"""The Spark session, the tables, and how they are read and written."""

@@ -1,0 +1,109 @@
+"""Uses the Spark session that is there, or starts a local one sized to the machine."""
+
+import os
+import sys
+from pathlib import Path
+
+import psutil
+from pyspark.errors import PySparkRuntimeError
+from pyspark.sql import SparkSession
+
+from serendip.config import Settings
+from serendip.config.settings import SparkSettings
+from serendip.errors import SetupError
+from serendip.warehouse import jars
+from serendip.warehouse.java import java_version
+
+_DELTA = {
+    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
+}
+
+
+def spark_session(settings: Settings | None = None, *, small: bool = False, hive: bool = False) -> SparkSession:
+    """The active session, the one that `SPARK_REMOTE` or spark-submit sets up, or else a new local one.
+
+    A `small` local session starts sooner and computes more slowly. With `hive` it keeps a catalog on disk.
+    """
+    if active := SparkSession.getActiveSession():
+        return active
+    if "SPARK_REMOTE" in os.environ or "DATABRICKS_RUNTIME_VERSION" in os.environ:
+        return SparkSession.builder.getOrCreate()
+    catalog = {"spark.sql.catalogImplementation": "hive"} if hive else {}
+    if "PYSPARK_GATEWAY_PORT" in os.environ:
+        return _submitted_session(_DELTA | catalog)
+    wanted = (settings or Settings()).spark
+    return _local_session(_DELTA | catalog | _local_settings(wanted, small))
+
+
+def spark_log() -> Path:
+    """Where the latest local session wrote Spark's own log."""
+    return jars.cache_folder() / "spark.log"
+
+
+def local_size(wanted: SparkSettings) -> tuple[int, str]:
+    """Cores and heap of a local session. The heap leaves room for a Python worker on each core."""
+    cores = wanted.cores or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+    megabytes = max(1024, min(2048 * cores, psutil.virtual_memory().total // 3 // 2**20))
+    return cores, wanted.memory or f"{megabytes}m"
+
+
+def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
+    cores, memory = local_size(wanted)
+    class_path = os.pathsep.join(map(str, jars.local_jars(wanted.jars)))
+    # The optimising compiler costs a short job more than it gives back.
+    java_options = "-XX:+UseParallelGC" + (" -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" * small)
+    return {
+        "spark.app.name": "serendip",
+        "spark.master": f"local[{cores}]",
+        "spark.driver.host": "127.0.0.1",
+        "spark.driver.bindAddress": "127.0.0.1",
+        "spark.driver.memory": memory,
+        "spark.driver.extraJavaOptions": java_options,
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.sql.session.timeZone": "UTC",
+        "spark.sql.shuffle.partitions": str(cores if small else 32 * cores),
+        "spark.sql.execution.arrow.maxRecordsPerBatch": "100000",
+        "spark.databricks.delta.snapshotPartitions": "1",
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
+        **({"spark.driver.extraClassPath": class_path} if class_path else jars.maven_settings()),
+        **{key: str(value) for key, value in wanted.conf.items()},
+    }
+
+
+def _local_session(settings: dict[str, str]) -> SparkSession:
+    from pyspark import SparkConf, SparkContext
+    from pyspark.java_gateway import launch_gateway
+
+    java_version()
+    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
+    spark_log().unlink(missing_ok=True)
+    with spark_log().open("ab") as log:
+        try:
+            gateway = launch_gateway(conf, popen_kwargs={"stdout": log, "stderr": log})
+        except PySparkRuntimeError:
+            raise _start_failure(fetching="spark.jars.ivy" in settings) from None
+    SparkContext(conf=conf, gateway=gateway)
+    return SparkSession.builder.getOrCreate()
+
+
+def _start_failure(fetching: bool) -> SetupError:
+    if fetching and b"unresolved dependency" in spark_log().read_bytes():
+        return SetupError(
+            f"Spark could not fetch {jars.delta_coordinate()} from Maven Central: check the network, or "
+            "give a folder with the delta-spark and delta-storage jars as --set spark.jars=FOLDER."
+        )
+    return SetupError(f"Spark did not start: see {spark_log()}, and check spark.memory and spark.conf.")
+
+
+def _submitted_session(defaults: dict[str, str]) -> SparkSession:
+    """Adds Delta to what spark-submit was given, and overrides none of it."""
+    from pyspark import SparkConf, SparkContext
+
+    SparkContext._ensure_initialized()
+    conf = SparkConf()
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    return SparkSession.builder.config(conf=conf).getOrCreate()

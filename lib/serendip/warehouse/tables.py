@@ -1,0 +1,74 @@
+"""Every table: its columns and what a row means."""
+
+from typing import NamedTuple
+
+from serendip.errors import WarehouseError
+from serendip.wording import suggestion
+
+FORMAT_VERSION = 1
+
+
+class Table(NamedTuple):
+    schema: str
+    description: str
+
+    @property
+    def columns(self) -> list[str]:
+        return [column.split()[0] for column in self.schema.split(", ")]
+
+
+LISTS = (
+    "region string, model string, user_id string, rank int, poi_id string, score double, source string, "
+    "neighbour_visitors int, mean_npmi double, novelty double"
+)
+
+TABLES = {
+    "checkins": Table(
+        "region string, user_id string, poi_id string, timestamp timestamp, utc_offset_minutes int, part string",
+        "One visit of a user to a POI.",
+    ),
+    "pois": Table(
+        "region string, poi_id string, name string, category string, latitude double, longitude double",
+        "One place that has check-ins.",
+    ),
+    "rejects": Table("source string, reason string, row string", "One input row that could not be used."),
+    "incidence": Table(
+        "region string, user_id string, poi_id string, checkins bigint",
+        "How often a user checked in at a POI.",
+    ),
+    "covisits": Table(
+        "region string, poi_a string, poi_b string, covisitors bigint, npmi double",
+        "Two POIs and the users who visited both. A missing pair has too few co-visitors to publish, "
+        "or a guarded POI; that does not mean NPMI = -1.",
+    ),
+    "neighbourhoods": Table(
+        "region string, user_id string, neighbour_id string, shared_pois bigint",
+        "Two users who share at least alpha POIs, in both directions.",
+    ),
+    "category_similarity": Table(
+        "category_a string, category_b string, similarity double",
+        "How alike two categories are, from 0 to 1.",
+    ),
+    "recommendations": Table(LISTS, "One place in a user's list, learned from all check-ins."),
+    "split": Table(
+        "region string, user_id string, poi_id string, train_checkins bigint, test_checkins bigint",
+        "How a user's check-ins at a POI divide between training and test.",
+    ),
+    "evaluation_lists": Table(LISTS, "One place in a user's list, learned from the training part."),
+    "metrics": Table(
+        "region string, model string, n int, population string, metric string, value double",
+        "One metric of a model's top n. A null region stands for all regions together.",
+    ),
+    "runs": Table(
+        "run_id string, stage string, finished_at timestamp, seconds double, settings string, "
+        "fingerprint string, row_counts map<string,bigint>, versions_read map<string,bigint>, "
+        "versions_written map<string,bigint>",
+        "One finished stage.",
+    ),
+}
+
+
+def known_table(name: str) -> str:
+    if name not in TABLES:
+        raise WarehouseError(f"There is no table '{name}'. {suggestion(name, TABLES)}")
+    return name
