@@ -2,10 +2,21 @@
 
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from serendip.errors import WarehouseError
 from serendip.wording import suggestion
 
 FORMAT_VERSION = 1
+
+_ARROW_TYPES = {
+    "string": pa.string(),
+    "int": pa.int32(),
+    "bigint": pa.int64(),
+    "double": pa.float64(),
+    "timestamp": pa.timestamp("us", "UTC"),
+    "map<string,bigint>": pa.map_(pa.string(), pa.int64()),
+}
 
 
 class Table(NamedTuple):
@@ -14,7 +25,12 @@ class Table(NamedTuple):
 
     @property
     def columns(self) -> list[str]:
-        return [column.split()[0] for column in self.schema.split(", ")]
+        return self.arrow.names
+
+    @property
+    def arrow(self) -> pa.Schema:
+        columns = (column.split() for column in self.schema.split(", "))
+        return pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns])
 
 
 LISTS = (
@@ -49,15 +65,15 @@ TABLES = {
         "category_a string, category_b string, similarity double",
         "How alike two categories are, from 0 to 1.",
     ),
-    "recommendations": Table(LISTS, "One place in a user's list, learned from all check-ins."),
+    "recommendations": Table(LISTS, "One listed place, learned from all check-ins."),
     "split": Table(
         "region string, user_id string, poi_id string, train_checkins bigint, test_checkins bigint",
-        "How a user's check-ins at a POI divide between training and test.",
+        "How the check-ins of a user at a POI divide between training and test.",
     ),
-    "evaluation_lists": Table(LISTS, "One place in a user's list, learned from the training part."),
+    "evaluation_lists": Table(LISTS, "One listed place, learned from the training part."),
     "metrics": Table(
         "region string, model string, n int, population string, metric string, value double",
-        "One metric of a model's top n. A null region stands for all regions together.",
+        "One metric of the top n of a model. A null region stands for all regions together.",
     ),
     "runs": Table(
         "run_id string, stage string, finished_at timestamp, seconds double, settings string, "

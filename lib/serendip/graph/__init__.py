@@ -1,0 +1,1 @@
+"""Who went where, and what follows from it: DataFrames in, DataFrames out."""

@@ -1,0 +1,24 @@
+"""How kernels are compiled, and the bit operations that they share."""
+
+from typing import Any
+
+from numba import int64, njit
+from numba.extending import intrinsic
+
+kernel = njit(cache=True, nogil=True, error_model="numpy")
+inlined = njit(cache=True, error_model="numpy", inline="always")
+
+
+@intrinsic
+def bit_count(typing_context: Any, word: Any) -> Any:
+    return int64(int64), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+@inlined
+def lowest_bit(word: int) -> int:
+    return bit_count((word & -word) - 1)  # type: ignore[call-arg]
+
+
+@inlined
+def words_for(bits: int) -> int:
+    return (bits + 63) >> 6

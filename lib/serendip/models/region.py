@@ -1,0 +1,44 @@
+"""One region as arrays: all that a model sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from serendip.models.visits import Visits, index_visits
+
+NO_CATEGORY = -1
+
+
+@dataclass(frozen=True)
+class Region:
+    """Users are numbered by id. POIs are numbered by check-ins, most first, and then by id.
+
+    `matrix` holds each user's check-ins at each POI. `allowed` marks the POIs that the privacy guards let
+    through, `id_order` lists the POIs by id, and `categories` gives each POI's row in `similarity`.
+    """
+
+    matrix: csr_array
+    allowed: np.ndarray
+    id_order: np.ndarray
+    categories: np.ndarray
+    similarity: np.ndarray
+    alpha: int
+
+    @cached_property
+    def checkins(self) -> np.ndarray:
+        return self.matrix.sum(axis=0)
+
+    @cached_property
+    def visitors(self) -> np.ndarray:
+        return np.diff(self.visits.poi_starts)
+
+    @cached_property
+    def visits(self) -> Visits:
+        return index_visits(self.matrix)
+
+    def ranked_by(self, scores: np.ndarray) -> np.ndarray:
+        """The allowed POIs, by falling score and then by id."""
+        pois = self.id_order[self.allowed[self.id_order]]
+        return pois[np.argsort(-scores[pois], kind="stable")]

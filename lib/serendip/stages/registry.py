@@ -1,0 +1,79 @@
+"""Every stage, in an order in which they can run. This list feeds the commands, jobs, DAG and bundle."""
+
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    """`settings` are the keys and tables of settings that the stage's result depends on."""
+
+    name: str
+    summary: str
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    settings: tuple[str, ...] = ()
+
+    @property
+    def after(self) -> list[str]:
+        """The stages that write what this one reads."""
+        return list(dict.fromkeys(writer_of(table).name for table in self.reads))
+
+
+_SCORING = ("model", "models", "engine", "alpha", "fallback", "privacy")
+
+STAGES = {
+    stage.name: stage
+    for stage in (
+        Stage(
+            "ingest",
+            "Read check-ins from files or a table.",
+            reads=(),
+            writes=("checkins", "pois", "rejects"),
+            settings=("input", "columns", "filter"),
+        ),
+        Stage(
+            "incidence",
+            "Count each user's check-ins at each POI.",
+            reads=("checkins",),
+            writes=("incidence",),
+        ),
+        Stage(
+            "covisits",
+            "Find the POIs that are visited together, with their NPMI.",
+            reads=("incidence", "pois"),
+            writes=("covisits",),
+            settings=("privacy",),
+        ),
+        Stage(
+            "neighbourhoods",
+            "Find the users who share at least alpha POIs.",
+            reads=("incidence",),
+            writes=("neighbourhoods",),
+            settings=("alpha",),
+        ),
+        Stage(
+            "similarity",
+            "Work out how alike the categories are.",
+            reads=("pois",),
+            writes=("category_similarity",),
+            settings=("similarity",),
+        ),
+        Stage(
+            "recommend",
+            "Make every user's list, from all check-ins.",
+            reads=("incidence", "pois", "category_similarity"),
+            writes=("recommendations",),
+            settings=(*_SCORING, "top_n"),
+        ),
+        Stage(
+            "evaluate",
+            "Score the models on each user's latest 30% of check-ins.",
+            reads=("checkins", "pois", "category_similarity"),
+            writes=("split", "evaluation_lists", "metrics"),
+            settings=(*_SCORING, "top_n", "evaluate"),
+        ),
+    )
+}
+
+
+def writer_of(table: str) -> Stage:
+    return next(stage for stage in STAGES.values() if table in stage.writes)

@@ -1,0 +1,132 @@
+"""A warehouse that is reached through Spark alone."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from serendip.errors import WarehouseError
+from serendip.warehouse.parcels import from_parcel, to_parcel
+from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, state_from
+from serendip.warehouse.tables import FORMAT_VERSION, TABLES
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+Where = Mapping[str, Collection[str]]
+
+
+class Warehouse(ABC):
+    """Serendip's Delta tables in one place. Spark starts when it is first needed."""
+
+    def __init__(self, location: str, connect: Callable[[], SparkSession]) -> None:
+        self.location = location
+        self._connect = connect
+
+    @cached_property
+    def spark(self) -> SparkSession:
+        return self._connect()
+
+    @abstractmethod
+    def place(self, table: str) -> str:
+        """Where the table is, as a person would write it."""
+
+    @abstractmethod
+    def identifier(self, table: str) -> str:
+        """The table's name in SQL."""
+
+    @abstractmethod
+    def exists(self, table: str) -> bool:
+        """Whether the Delta table is there. Raises `WarehouseError` where something else is."""
+
+    @abstractmethod
+    def scratch(self, run_id: str) -> AbstractContextManager[Callable[[DataFrame], DataFrame]]:
+        """A function that stores a DataFrame until the context ends, in place of `cache`."""
+
+    def locked(self, *, exclusive: bool, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+        """Keeps other runs out where the storage can. Elsewhere Delta refuses the later of two commits."""
+        return nullcontext()
+
+    def state(self, table: str) -> TableState | None:
+        """None if the table has never been written."""
+        if not self.exists(table):
+            return None
+        check_ownership(self.place(table), self._properties(table))
+        return state_from(self._history(table))
+
+    def read(self, table: str, version: int | None = None) -> DataFrame:
+        reader = self.spark.read if version is None else self.spark.read.option("versionAsOf", version)
+        return reader.table(self.identifier(table))
+
+    def write(self, table: str, frame: DataFrame, stamp: Stamp) -> TableState:
+        """Replaces the table's rows with `frame` in one commit."""
+        with self._claimed(table):
+            writer = frame.select(TABLES[table].columns).writeTo(self.identifier(table)).using("delta")
+            for key, value in {**properties(table), "comment": TABLES[table].description}.items():
+                writer = writer.tableProperty(key, value)
+            writer.option("userMetadata", stamp.model_dump_json()).createOrReplace()
+            return self.written(table)
+
+    def written(self, table: str) -> TableState:
+        if state := self.state(table):
+            return state
+        raise WarehouseError(f"There is no table {self.place(table)}. Check --warehouse, or run `serendip run`.")
+
+    def append(self, table: str, rows: pa.Table) -> None:
+        """Adds a few rows from the driver."""
+        with self._claimed(table):
+            frame = self.spark.createDataFrame(rows, TABLES[table].schema)
+            frame.writeTo(self.identifier(table)).append()
+
+    def scan(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> Iterator[pa.Table]:
+        """The rows whose columns have one of the values in `where`, a piece at a time."""
+        self.written(table)
+        frame = self.read(table)
+        for column, values in (where or {}).items():
+            frame = frame.where(frame[column].isin(list(values)))
+        frame = frame.select(list(columns) or TABLES[table].columns)
+        for row in frame.mapInArrow(_as_parcels, "parcel binary").toLocalIterator():
+            yield from_parcel(row.parcel)
+
+    def fetch(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> pa.Table:
+        """`scan`, as one table."""
+        empty = TABLES[table].arrow.empty_table().select(columns or TABLES[table].columns)
+        return pa.concat_tables([empty, *(part.cast(empty.schema) for part in self.scan(table, columns, where))])
+
+    def _claimed(self, table: str) -> AbstractContextManager[None]:
+        """Creates the empty table first, so that the files of a killed first write are known to be ours."""
+        if not self.exists(table):
+            settings = ", ".join(f"'{key}' = '{value}'" for key, value in properties(table).items())
+            self.spark.sql(
+                f"CREATE TABLE IF NOT EXISTS {self.identifier(table)} ({TABLES[table].schema}) USING delta "
+                f"COMMENT '{TABLES[table].description}' TBLPROPERTIES ({settings})"
+            )
+        check_ownership(self.place(table), self._properties(table))
+        return nullcontext()
+
+    def _properties(self, table: str) -> Mapping[str, str]:
+        return {key: value for key, value in self.spark.sql(f"SHOW TBLPROPERTIES {self.identifier(table)}").collect()}
+
+    def _history(self, table: str) -> Iterator[Mapping[str, Any]]:
+        history = self.spark.sql(f"DESCRIBE HISTORY {self.identifier(table)} LIMIT 1000")
+        commits = history.select("version", "operation", "operationMetrics", "userMetadata").collect()
+        return (commit.asDict() for commit in commits)
+
+
+def properties(table: str) -> dict[str, str]:
+    """Statistics cover the first column only: on the others they would copy users' ids into the log."""
+    return {FORMAT_PROPERTY: str(FORMAT_VERSION), "delta.dataSkippingStatsColumns": TABLES[table].columns[0]}
+
+
+def quoted(name: str) -> str:
+    return "`" + name.replace("`", "``") + "`"
+
+
+def _as_parcels(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        yield pa.record_batch({"parcel": [to_parcel(pa.table(batch))]})

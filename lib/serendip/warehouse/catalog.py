@@ -1,0 +1,47 @@
+"""A warehouse that is a schema in Spark's catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from serendip.warehouse.base import Warehouse, quoted
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+
+class CatalogWarehouse(Warehouse):
+    """Table `T` is `catalog.schema.T`."""
+
+    @property
+    def _schema(self) -> str:
+        return ".".join(quoted(part.strip("`")) for part in self.location.split("."))
+
+    def place(self, table: str) -> str:
+        return f"{self.location}.{table}"
+
+    def identifier(self, table: str) -> str:
+        return f"{self._schema}.{quoted(table)}"
+
+    def exists(self, table: str) -> bool:
+        return self.spark.catalog.tableExists(self.identifier(table))
+
+    @contextmanager
+    def scratch(self, run_id: str) -> Iterator[Callable[[DataFrame], DataFrame]]:
+        names: list[str] = []
+
+        def keep(frame: DataFrame) -> DataFrame:
+            name = self.identifier(f"_scratch_{run_id.replace('-', '_')}_{len(names)}")
+            names.append(name)
+            frame.writeTo(name).using("delta").tableProperty("delta.dataSkippingNumIndexedCols", "0").create()
+            return self.spark.table(name)
+
+        if not self.spark.catalog.databaseExists(self._schema):
+            self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}")
+        try:
+            yield keep
+        finally:
+            for name in names:
+                self.spark.sql(f"DROP TABLE IF EXISTS {name}")
