@@ -18,6 +18,7 @@ LIBRARIES = [
     "scipy>=1.11",
     "spacy>=3.8,<4",
     "typer>=0.16",
+    "xlsxwriter>=3.2",
 ]
 
 # Databricks brings its own Spark, and installing another ends a serverless session.

@@ -23,3 +23,7 @@ class SetupError(SerendipError):
 
 class WarehouseError(SerendipError):
     """A table is missing, stale or not Serendip's to change."""
+
+
+class CheckError(SerendipError):
+    """New lists failed a check, and the old ones stay."""

@@ -56,7 +56,9 @@ def _read(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        raise SettingsError(f"Cannot read the config file {path}: {error.strerror}. Check the path.") from None
+        raise SettingsError(
+            f"Cannot read the config file {path}: {error.strerror}. Check the path."
+        ) from None
     except ValueError as error:
         raise SettingsError(f"{path} is not TOML in UTF-8: {error}. Correct the file.") from None
 

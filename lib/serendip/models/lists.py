@@ -67,3 +67,16 @@ def count_faults(lists: np.ndarray, visits: Visits, users: np.ndarray, allowed: 
                 faults += ended or not allowed[poi] or taken_by[poi] == user
                 taken_by[poi] = user
     return faults
+
+
+@kernel
+def contained(lists: np.ndarray, starts: np.ndarray, pois: np.ndarray, poi_count: int) -> np.ndarray:
+    """Whether each listed POI is in the same row of the sparse matrix with `starts` and `pois`."""
+    owner = np.full(poi_count, -1, np.int32)
+    found = np.zeros(lists.shape, np.bool_)
+    for row in range(len(lists)):
+        for poi in pois[starts[row] : starts[row + 1]]:
+            owner[poi] = row
+        for column, poi in enumerate(lists[row]):
+            found[row, column] = poi != NO_POI and owner[poi] == row
+    return found

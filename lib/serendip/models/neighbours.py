@@ -9,7 +9,7 @@ from serendip.models.visits import NO_BITSET, Visits, pois_of, visitors_of
 
 @kernel
 def new_counters(visits: Visits, alpha: int) -> np.ndarray:
-    """Room for `find_neighbours`: a row for each binary digit of a count, for the carry and for the result."""
+    """Room for `find_neighbours`: a row for each binary digit of a count, the carry and the result."""
     digits = 0
     while 1 << digits < alpha:
         digits += 1

@@ -71,7 +71,13 @@ def _is_eligible(visits: Visits, eligible: Eligible, user: int, poi: int) -> boo
 
 @kernel
 def _scan(
-    visits: Visits, eligible: Eligible, user: int, neighbours: np.ndarray, poi: int, budget: int, found: np.ndarray
+    visits: Visits,
+    eligible: Eligible,
+    user: int,
+    neighbours: np.ndarray,
+    poi: int,
+    budget: int,
+    found: np.ndarray,
 ) -> tuple[int, int]:
     """Tries POIs in turn. Returns the first that it did not try, and how many it found."""
     filled = 0
@@ -88,7 +94,13 @@ def _scan(
 
 @kernel
 def _gather(
-    visits: Visits, eligible: Eligible, user: int, neighbours: np.ndarray, start: int, count: int, marks: np.ndarray
+    visits: Visits,
+    eligible: Eligible,
+    user: int,
+    neighbours: np.ndarray,
+    start: int,
+    count: int,
+    marks: np.ndarray,
 ) -> int:
     """Marks the neighbours' POIs from `start` on, and returns a number past the last mark.
 

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 
 class Stage(NamedTuple):
-    """`settings` are the keys and tables of settings that the stage's result depends on."""
+    """The result depends on `settings`. `run` leaves out an `optional` stage that the data cannot serve."""
 
     name: str
     summary: str
     reads: tuple[str, ...]
     writes: tuple[str, ...]
     settings: tuple[str, ...] = ()
+    optional: bool = False
 
     @property
     def after(self) -> list[str]:
@@ -70,6 +71,7 @@ STAGES = {
             reads=("checkins", "pois", "category_similarity"),
             writes=("split", "evaluation_lists", "metrics"),
             settings=(*_SCORING, "top_n", "evaluate"),
+            optional=True,
         ),
     )
 }

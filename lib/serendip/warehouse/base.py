@@ -48,8 +48,8 @@ class Warehouse(ABC):
     def scratch(self, run_id: str) -> AbstractContextManager[Callable[[DataFrame], DataFrame]]:
         """A function that stores a DataFrame until the context ends, in place of `cache`."""
 
-    def locked(self, *, exclusive: bool, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
-        """Keeps other runs out where the storage can. Elsewhere Delta refuses the later of two commits."""
+    def opened(self, *, exclusive: bool, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+        """Readies the place for writing, and keeps other runs out where the storage can."""
         return nullcontext()
 
     def state(self, table: str) -> TableState | None:
@@ -75,7 +75,9 @@ class Warehouse(ABC):
     def written(self, table: str) -> TableState:
         if state := self.state(table):
             return state
-        raise WarehouseError(f"There is no table {self.place(table)}. Check --warehouse, or run `serendip run`.")
+        raise WarehouseError(
+            f"There is no table {self.place(table)}. Check --warehouse, or run `serendip run`."
+        )
 
     def append(self, table: str, rows: pa.Table) -> None:
         """Adds a few rows from the driver."""
@@ -96,7 +98,9 @@ class Warehouse(ABC):
     def fetch(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> pa.Table:
         """`scan`, as one table."""
         empty = TABLES[table].arrow.empty_table().select(columns or TABLES[table].columns)
-        return pa.concat_tables([empty, *(part.cast(empty.schema) for part in self.scan(table, columns, where))])
+        return pa.concat_tables(
+            [empty, *(part.cast(empty.schema) for part in self.scan(table, columns, where))]
+        )
 
     def _claimed(self, table: str) -> AbstractContextManager[None]:
         """Creates the empty table first, so that the files of a killed first write are known to be ours."""
@@ -110,7 +114,10 @@ class Warehouse(ABC):
         return nullcontext()
 
     def _properties(self, table: str) -> Mapping[str, str]:
-        return {key: value for key, value in self.spark.sql(f"SHOW TBLPROPERTIES {self.identifier(table)}").collect()}
+        return {
+            row.key: row.value
+            for row in self.spark.sql(f"SHOW TBLPROPERTIES {self.identifier(table)}").collect()
+        }
 
     def _history(self, table: str) -> Iterator[Mapping[str, Any]]:
         history = self.spark.sql(f"DESCRIBE HISTORY {self.identifier(table)} LIMIT 1000")

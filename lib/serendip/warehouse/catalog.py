@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from serendip.warehouse.base import Warehouse, quoted
@@ -28,6 +28,11 @@ class CatalogWarehouse(Warehouse):
     def exists(self, table: str) -> bool:
         return self.spark.catalog.tableExists(self.identifier(table))
 
+    def opened(self, *, exclusive: bool, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
+        if not self.spark.catalog.databaseExists(self._schema):
+            self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}")
+        return super().opened(exclusive=exclusive, on_wait=on_wait)
+
     @contextmanager
     def scratch(self, run_id: str) -> Iterator[Callable[[DataFrame], DataFrame]]:
         names: list[str] = []
@@ -38,8 +43,6 @@ class CatalogWarehouse(Warehouse):
             frame.writeTo(name).using("delta").tableProperty("delta.dataSkippingNumIndexedCols", "0").create()
             return self.spark.table(name)
 
-        if not self.spark.catalog.databaseExists(self._schema):
-            self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}")
         try:
             yield keep
         finally:

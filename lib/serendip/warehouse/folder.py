@@ -38,7 +38,7 @@ class FolderWarehouse(UriWarehouse):
         return False
 
     @contextmanager
-    def locked(self, *, exclusive: bool, on_wait: Callable[[], None]) -> Iterator[None]:
+    def opened(self, *, exclusive: bool, on_wait: Callable[[], None]) -> Iterator[None]:
         is_new = not self.path().exists()
         try:
             self.path().mkdir(parents=True, exist_ok=True)

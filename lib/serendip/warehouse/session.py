@@ -20,20 +20,37 @@ _DELTA = {
 }
 
 
-def spark_session(settings: Settings | None = None, *, small: bool = False, hive: bool = False) -> SparkSession:
+def spark_session(
+    settings: Settings | None = None, *, small: bool = False, hive: bool = False
+) -> SparkSession:
     """The active session, the one that `SPARK_REMOTE` or spark-submit sets up, or else a new local one.
 
     A `small` local session starts sooner and computes more slowly. With `hive` it keeps a catalog on disk.
     """
-    if active := SparkSession.getActiveSession():
-        return active
-    if "SPARK_REMOTE" in os.environ or "DATABRICKS_RUNTIME_VERSION" in os.environ:
-        return SparkSession.builder.getOrCreate()
     catalog = {"spark.sql.catalogImplementation": "hive"} if hive else {}
-    if "PYSPARK_GATEWAY_PORT" in os.environ:
+    if not is_provided():
+        return _local_session(_DELTA | catalog | _local_settings((settings or Settings()).spark, small))
+    if _is_submitted():
         return _submitted_session(_DELTA | catalog)
-    wanted = (settings or Settings()).spark
-    return _local_session(_DELTA | catalog | _local_settings(wanted, small))
+    return _session() or SparkSession.builder.getOrCreate()
+
+
+def is_provided() -> bool:
+    """Whether a notebook, a platform or spark-submit brings Spark."""
+    platforms = ("SPARK_REMOTE", "DATABRICKS_RUNTIME_VERSION", "PYSPARK_GATEWAY_PORT")
+    return any(name in os.environ for name in platforms) or _session() is not None
+
+
+def _session() -> SparkSession | None:
+    """This thread's session, or else the process's."""
+    try:
+        return SparkSession.active()
+    except PySparkRuntimeError:
+        return None
+
+
+def _is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ and "SPARK_REMOTE" not in os.environ and _session() is None
 
 
 def spark_log() -> Path:
@@ -106,4 +123,14 @@ def _submitted_session(defaults: dict[str, str]) -> SparkSession:
     conf = SparkConf()
     for key, value in defaults.items():
         conf.setIfMissing(key, value)
-    return SparkSession.builder.config(conf=conf).getOrCreate()
+    spark = SparkSession.builder.config(conf=conf).getOrCreate()
+    try:
+        spark.catalog.tableExists("serendip")
+    except Exception as error:
+        if "DeltaCatalog" not in str(error):
+            raise
+        raise SetupError(
+            f"Delta's jars are not on Spark's class path: "
+            f"give spark-submit --packages {jars.delta_coordinate()}."
+        ) from None
+    return spark

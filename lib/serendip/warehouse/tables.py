@@ -40,7 +40,8 @@ LISTS = (
 
 TABLES = {
     "checkins": Table(
-        "region string, user_id string, poi_id string, timestamp timestamp, utc_offset_minutes int, part string",
+        "region string, user_id string, poi_id string, timestamp timestamp, "
+        "utc_offset_minutes int, part string",
         "One visit of a user to a POI.",
     ),
     "pois": Table(

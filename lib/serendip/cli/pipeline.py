@@ -1,0 +1,58 @@
+"""`run`, and a command for each stage."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option, Typer
+
+from serendip.cli.options import LogFormat, Shared, Sources, with_options
+from serendip.cli.terminal import progress, say
+from serendip.stages.registry import STAGES, Stage
+
+if TYPE_CHECKING:
+    from serendip.stages.runner import Run
+
+app = Typer()
+
+
+@contextmanager
+def started(shared: Shared, sources: Sources) -> Iterator["Run"]:
+    from serendip.stages.starting import new_run
+
+    with progress(shared.log_format == LogFormat.json) as listener:
+        yield new_run(shared.location, shared.schema, shared.settings, sources.inputs(), listener)
+
+
+@app.command(rich_help_panel="Pipeline")
+@with_options
+def run(
+    sources: Sources,
+    shared: Shared,
+    skip: Annotated[str, Option(metavar="STAGE,...", help="Stages to leave out.", show_default=False)] = "",
+    force: Annotated[bool, Option("--force", help="Also run the stages that are up to date.")] = False,
+) -> None:
+    """Run every stage that is not up to date."""
+    from serendip.stages.starting import stages_without
+
+    stages = stages_without(skip.replace(",", " ").split())
+    with started(shared, sources) as this:
+        this.pipeline(stages, force=force)
+    if shared.log_format == LogFormat.text:
+        say(f"The tables are in {this.warehouse.location}.")
+
+
+def _add_command(stage: Stage) -> None:
+    def ingesting(sources: Sources, shared: Shared) -> None:
+        with started(shared, sources) as this:
+            this.stage(stage)
+
+    def deriving(shared: Shared) -> None:
+        ingesting(Sources(), shared)
+
+    command = with_options(deriving if stage.reads else ingesting)
+    app.command(stage.name, help=stage.summary, rich_help_panel="Pipeline")(command)
+
+
+for _stage in STAGES.values():
+    _add_command(_stage)

@@ -1,0 +1,90 @@
+"""Scores a table of lists against a split, region by region on the executors."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from serendip.config import Settings
+from serendip.evaluation.metrics import unit_vectors
+from serendip.evaluation.tallies import TALLIES, metrics_from, tally
+from serendip.evaluation.trial import Trial
+from serendip.graph.similarity import CategorySimilarity
+from serendip.models.base import NO_POI
+from serendip.models.lists import contained
+from serendip.scoring.numbering import Numbered, number_region, numbers_of
+from serendip.scoring.shipping import Block, Plan, map_regions
+from serendip.warehouse.tables import TABLES
+
+
+def measure(
+    models: Sequence[str], lists: DataFrame, split: DataFrame, pois: DataFrame, settings: Settings, plan: Plan
+) -> DataFrame:
+    """The `metrics` of `models`. Only sums for each region reach the driver."""
+    is_truth = (F.col("test_checkins") > 0) & (F.col("train_checkins") == 0)
+    explained = F.col("neighbour_visitors") > 0
+    tables = {
+        "split": split.select(
+            "region",
+            "user_id",
+            "poi_id",
+            F.col("train_checkins").alias("checkins"),
+            is_truth.alias("is_truth"),
+        ),
+        "lists": lists.select("region", "model", "user_id", "rank", "poi_id", explained.alias("explained")),
+        "pois": pois.select("region", "poi_id", "category", "latitude", "longitude"),
+    }
+    work = partial(_block_tallies, tuple(models), settings)
+    tallies = map_regions(tables, plan.at_most(len(models)), work, TALLIES.schema).toArrow().to_pandas()
+    metrics = pa.Table.from_pandas(metrics_from(tallies), TABLES["metrics"].arrow, preserve_index=False)
+    return lists.sparkSession.createDataFrame(metrics, TABLES["metrics"].schema)
+
+
+def _block_tallies(models: Sequence[str], settings: Settings, block: Block) -> Iterator[pa.RecordBatch]:
+    """A large region's blocks share out the models."""
+    split, pois = block.tables["split"], block.tables["pois"]
+    numbered = number_region(split, pois, CategorySimilarity({}, np.empty((0, 0))), settings)
+    poi_count = max(len(pois), len(numbered.poi_ids))
+    rows = [
+        (block.region, model, n, *row)
+        for model, trial in _trials(models[block.number :: block.of], block, numbered, settings)
+        for n in sorted(set(settings.evaluate.cutoffs))
+        for row in tally(trial.top(n), poi_count)
+    ]
+    yield pa.record_batch([np.array(column) for column in zip(*rows, strict=True)], TALLIES.arrow)
+
+
+def _trials(
+    models: Sequence[str], block: Block, numbered: Numbered, settings: Settings
+) -> Iterator[tuple[str, Trial]]:
+    users, width = np.arange(len(numbered.user_ids)), max(settings.evaluate.cutoffs)
+    truth = numbered.matrix_of(block.tables["split"]["is_truth"].to_numpy())
+    details = numbered.details
+    facts = {
+        "popular": settings.build_model("popularity").rank(numbered.region, users, width).pois,
+        "truth": np.diff(truth.indptr),
+        "categories": details["category"].chunk(0).indices.fill_null(-1).to_numpy(),
+        "positions": unit_vectors(details["latitude"].to_numpy(), details["longitude"].to_numpy()),
+    }
+    pois, explained = _as_matrices(block.tables.get("lists"), models, numbered, width)
+    for index, model in enumerate(models):
+        hits = contained(pois[index], truth.indptr, truth.indices, len(numbered.poi_ids))
+        yield model, Trial(pois[index], hits, explained[index], **facts)
+
+
+def _as_matrices(
+    lists: pa.Table | None, models: Sequence[str], numbered: Numbered, width: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The listed POIs, and whether each is explained, by model, user and rank."""
+    pois = np.full((len(models), len(numbered.user_ids), width), NO_POI, np.int32)
+    explained = np.zeros(pois.shape, bool)
+    if lists is not None:
+        model, position = numbers_of(lists["model"], pa.array(models)), lists["rank"].to_numpy() - 1
+        wanted = (model >= 0) & (position < width)
+        cells = (model[wanted], numbers_of(lists["user_id"], numbered.user_ids)[wanted], position[wanted])
+        pois[cells] = numbers_of(lists["poi_id"], numbered.poi_ids)[wanted]
+        explained[cells] = lists["explained"].to_numpy()[wanted]
+    return pois, explained

@@ -1,0 +1,70 @@
+"""Sums that add up across regions, and the metrics that follow from them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from serendip.evaluation.metrics import ACCURACY, BEYOND_ACCURACY
+from serendip.evaluation.trial import Trial
+from serendip.models.base import NO_POI
+from serendip.warehouse.tables import TABLES, Table
+
+TALLIES = Table(
+    "region string, model string, n int, population string, metric string, total double, count bigint",
+    "A metric is total / count. For `exposure`, count POIs were listed total times each.",
+)
+
+_KEYS = ["region", "model", "n", "population"]
+
+
+def tally(trial: Trial, poi_count: int) -> Iterator[tuple[str, str, float, int]]:
+    """The population, metric, total and count of each of the trial's rows of `TALLIES`."""
+    populations = {"all": trial.truth > 0, "served": (trial.truth > 0) & (trial.lengths > 0)}
+    for name, metric in ACCURACY.items():
+        values = metric(trial)
+        for population, members in populations.items():
+            yield population, name, values[members].sum(), np.count_nonzero(members)
+    for name, metric in BEYOND_ACCURACY.items():
+        values = metric(trial)
+        yield "all", name, np.nansum(values), np.count_nonzero(~np.isnan(values))
+    exposures = np.bincount(trial.pois[trial.pois != NO_POI], minlength=poi_count)
+    yield "all", "coverage", np.count_nonzero(exposures), poi_count
+    pois_listed = np.bincount(exposures)
+    for times in np.flatnonzero(pois_listed):
+        yield "all", "exposure", times, pois_listed[times]
+
+
+def metrics_from(tallies: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `metrics`: for each region, and for all together under a null region."""
+    tallies = tallies.sort_values("region", kind="stable")
+    tallies = pd.concat([tallies.assign(region=None), tallies], ignore_index=True)
+    is_exposure = tallies["metric"] == "exposure"
+    sums = tallies[~is_exposure].groupby([*_KEYS, "metric"], dropna=False)[["total", "count"]].sum()
+    values = (
+        (sums["total"] / sums["count"])
+        .unstack("metric")
+        .reindex(columns=[*ACCURACY, *BEYOND_ACCURACY, "coverage"])
+    )
+    values["f_measure"] = _harmonic_mean(values["precision"], values["recall"])
+    means = values.melt(var_name="metric", ignore_index=False).reset_index()
+    rows = pd.concat([means, _gini(tallies[is_exposure])]).dropna(subset="value")
+    return rows.sort_values([*_KEYS, "metric"], na_position="first")[TABLES["metrics"].columns]
+
+
+def _harmonic_mean(precision: pd.Series, recall: pd.Series) -> pd.Series:
+    """Eq. 13, of the two means. 0 where both are."""
+    return (2 * precision * recall / (precision + recall)).mask(precision + recall == 0, 0.0)
+
+
+def _gini(exposures: pd.DataFrame) -> pd.DataFrame:
+    """Σ (2i - P - 1) x(i) / (P Σ x), where x(i) is the i-th lowest exposure among all P POIs."""
+    exposures = exposures.sort_values("total", kind="stable")
+    pois = exposures.groupby(_KEYS, dropna=False)["count"]
+    listings = exposures["total"] * exposures["count"]
+    terms = exposures.assign(
+        above=listings * (2 * pois.cumsum() - exposures["count"] - pois.transform("sum")),
+        below=listings * pois.transform("sum"),
+    )
+    sums = terms.groupby(_KEYS, dropna=False)[["above", "below"]].sum()
+    return (sums["above"] / sums["below"]).rename("value").reset_index().assign(metric="gini")

@@ -1,0 +1,1 @@
+"""Answers from a finished warehouse. On a folder they need no JVM."""

@@ -1,0 +1,91 @@
+"""DISCOVERY by Spark joins alone: the readable form, for a city or an audit."""
+
+from collections.abc import Mapping
+
+from pyspark.sql import DataFrame, Window
+from pyspark.sql import functions as F
+
+from serendip.categories import category_key_column
+from serendip.config import Settings
+from serendip.graph.covisits import all_covisits
+from serendip.graph.guards import allowed_pois
+from serendip.graph.neighbourhoods import neighbourhoods
+from serendip.graph.similarity import CategorySimilarity
+from serendip.models import Model
+from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
+from serendip.warehouse.tables import TABLES
+
+USER = ["region", "user_id"]
+POI = ["region", "poi_id"]
+PAIR = ["region", "user_id", "poi_id"]
+_BOTH_WAYS = (("poi_a", "poi_b"), ("poi_b", "poi_a"))
+
+
+def discovery_by_joins(
+    models: Mapping[str, Model],
+    incidence: DataFrame,
+    pois: DataFrame,
+    similarity: CategorySimilarity,
+    settings: Settings,
+) -> DataFrame:
+    """The top POIs that are relevant and unexpected (Eq. 9), and novel if the model asks for it (Eq. 10)."""
+    categories = pois.select(*POI, category_key_column(F.col("category")).alias("category"))
+    candidates = (
+        relevant(incidence, settings.alpha)
+        .join(allowed_pois(incidence, pois, settings.privacy), POI)
+        .transform(with_mean_npmi, incidence)
+        .join(categories, POI, "left")
+        .join(novelties(incidence, categories, similarity), [*USER, "category"], "left")
+        .withColumn("model", F.explode(F.array(*map(F.lit, models))))
+    )
+    unexpected = F.col("mean_npmi") < UNEXPECTED_BELOW
+    novel = F.col("novelty") >= NOVEL_FROM
+    needs_novelty = F.col("model").isin([name for name, model in models.items() if model.needs_categories])
+    by_checkins = Window.partitionBy(*USER, "model").orderBy(F.desc("checkins"), "poi_id")
+    return (
+        candidates.where(unexpected & (novel | ~needs_novelty))
+        .withColumn("rank", F.row_number().over(by_checkins))
+        .where(F.col("rank") <= settings.top_n)
+        .withColumns({"score": F.col("checkins").cast("double"), "source": F.lit("model")})
+        .select(TABLES["recommendations"].columns)
+    )
+
+
+def relevant(incidence: DataFrame, alpha: int) -> DataFrame:
+    """The POIs that a user's neighbours visited and the user did not (Eq. 1)."""
+    theirs = incidence.withColumnRenamed("user_id", "neighbour_id")
+    return (
+        neighbourhoods(incidence, alpha)
+        .join(theirs, ["region", "neighbour_id"])
+        .groupBy(PAIR)
+        .agg(F.count("*").cast("int").alias("neighbour_visitors"))
+        .join(incidence, PAIR, "anti")
+    )
+
+
+def with_mean_npmi(candidates: DataFrame, incidence: DataFrame) -> DataFrame:
+    """Eq. 4. A pair that was never co-visited counts -1, so the others are summed as NPMI + 1."""
+    ends = F.array(*(F.struct(F.col(a).alias("own"), F.col(b).alias("poi_id")) for a, b in _BOTH_WAYS))
+    pairs = all_covisits(incidence).select("region", "npmi", F.inline(ends))
+    sums = (
+        incidence.withColumnRenamed("poi_id", "own")
+        .join(pairs, ["region", "own"])
+        .groupBy(PAIR)
+        .agg(F.sum(F.col("npmi") + 1).alias("above_never"))
+    )
+    sizes = incidence.groupBy(USER).agg(F.count("*").alias("own_pois"))
+    mean = F.coalesce("above_never", F.lit(0.0)) / F.col("own_pois") - 1
+    return candidates.join(sums, PAIR, "left").join(sizes, USER).withColumn("mean_npmi", mean)
+
+
+def novelties(incidence: DataFrame, categories: DataFrame, similarity: CategorySimilarity) -> DataFrame:
+    """Each category's mean distance from a user's POIs (Eq. 6 and 7)."""
+    table = incidence.sparkSession.createDataFrame(
+        similarity.as_table(), TABLES["category_similarity"].schema
+    )
+    return (
+        incidence.join(categories.withColumnRenamed("category", "category_a"), POI)
+        .join(F.broadcast(table), "category_a")
+        .groupBy(*USER, F.col("category_b").alias("category"))
+        .agg(F.avg(1 - F.col("similarity")).alias("novelty"))
+    )

@@ -1,0 +1,138 @@
+"""Hands each region's rows of several tables to a function on an executor, as Arrow.
+
+Rows are packed into parcels before the shuffle, so Spark sorts and moves thousands of values, not millions.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial, reduce
+from itertools import groupby
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark.sql import DataFrame
+
+from serendip.config.settings import ScoringSettings
+from serendip.errors import InputError
+from serendip.warehouse.parcels import from_parcel, to_parcel
+
+_PARCELS = "region string, block int, table string, parcel binary"
+_ROWS_PER_PACKING = 500_000
+
+
+class Block(NamedTuple):
+    """Share `number` of `count` of the work on a region. `tables` hold the whole region's rows."""
+
+    region: str
+    number: int
+    of: int
+    tables: dict[str, pa.Table]
+
+
+class Plan(NamedTuple):
+    """How many blocks each region is cut into, and over how many tasks the blocks are spread."""
+
+    blocks: dict[str, int]
+    tasks: int
+
+    def at_most(self, blocks: int) -> "Plan":
+        return Plan({region: min(count, blocks) for region, count in self.blocks.items()}, self.tasks)
+
+
+def plan_for(pairs: DataFrame, scoring: ScoringSettings) -> Plan:
+    """The plan for a table with a row for each user and POI. Refuses a region that is too large."""
+    sizes = {row["region"]: row["count"] for row in pairs.groupBy("region").count().collect()}
+    for region, size in sizes.items():
+        if size > scoring.max_region_pairs:
+            raise InputError(
+                f"Region '{region}' has {size:,} user–POI pairs, and scoring.max_region_pairs allows "
+                f"{scoring.max_region_pairs:,}. Divide it with --cities or a region column, or raise that "
+                "setting and give each executor core more memory (docs/performance.md says how much)."
+            )
+    blocks = {
+        region: min(ceil(size / scoring.block_pairs), scoring.max_blocks) for region, size in sizes.items()
+    }
+    tasks = min(ceil(4 * sum(sizes.values()) / scoring.block_pairs), 4 * sum(blocks.values()) - 3)
+    return Plan(blocks, max(tasks, 1))
+
+
+def map_regions(
+    tables: Mapping[str, DataFrame],
+    plan: Plan,
+    work: Callable[[Block], Iterable[pa.RecordBatch]],
+    schema: str,
+) -> DataFrame:
+    """The rows that `work` gives for every block of every region in `plan`."""
+    parcels = (
+        frame.mapInArrow(partial(_pack, name, plan.blocks), _PARCELS) for name, frame in tables.items()
+    )
+    return (
+        reduce(lambda left, right: left.union(right), parcels)
+        .repartition(plan.tasks, "region", "block")
+        .sortWithinPartitions("region", "block")
+        .mapInArrow(partial(_unpack, plan.blocks, work), schema)
+    )
+
+
+def _pack(
+    name: str, blocks: Mapping[str, int], batches: Iterable[pa.RecordBatch]
+) -> Iterator[pa.RecordBatch]:
+    for table in _gathered(batches):
+        rows: list[tuple[str, int, str, bytes]] = []
+        for region, part in _by_region(table):
+            parcel = to_parcel(with_dictionaries(part))
+            rows += [(region, block, name, parcel) for block in range(blocks.get(region, 0))]
+        if rows:
+            regions, numbers, names, parcels = zip(*rows, strict=True)
+            columns = [regions, pa.array(numbers, pa.int32()), names, parcels]
+            yield pa.record_batch(columns, names=["region", "block", "table", "parcel"])
+
+
+def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+    waiting: list[pa.RecordBatch] = []
+    for batch in batches:
+        waiting.append(batch)
+        if sum(map(len, waiting)) >= _ROWS_PER_PACKING:
+            yield pa.Table.from_batches(waiting).combine_chunks()
+            waiting = []
+    if sum(map(len, waiting)):
+        yield pa.Table.from_batches(waiting).combine_chunks()
+
+
+def _by_region(table: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    regions = table["region"].chunk(0).dictionary_encode()
+    codes = regions.indices.to_numpy()
+    rows = table.drop_columns("region")
+    if np.any(codes[1:] < codes[:-1]):
+        rows = rows.take(pc.sort_indices(regions.indices))
+    sizes = np.bincount(codes)
+    for region, end, size in zip(regions.dictionary.to_pylist(), np.cumsum(sizes), sizes, strict=True):
+        yield region, rows.slice(end - size, size)
+
+
+def with_dictionaries(table: pa.Table) -> pa.Table:
+    is_text = (pa.string(), pa.large_string())
+    columns = [column.dictionary_encode() if column.type in is_text else column for column in table.columns]
+    return pa.table(columns, names=table.column_names)
+
+
+def _unpack(
+    blocks: Mapping[str, int],
+    work: Callable[[Block], Iterable[pa.RecordBatch]],
+    batches: Iterable[pa.RecordBatch],
+) -> Iterator[pa.RecordBatch]:
+    rows = (row for batch in batches for row in zip(*batch.columns, strict=True))
+    for (region, number), parcels in groupby(rows, key=lambda row: (row[0].as_py(), row[1].as_py())):
+        yield from work(Block(region, number, blocks[region], _opened(parcels)))
+
+
+def _opened(parcels: Iterable[tuple[pa.Scalar, ...]]) -> dict[str, pa.Table]:
+    parts = defaultdict(list)
+    for *_, name, parcel in parcels:
+        parts[name.as_py()].append(from_parcel(parcel.as_buffer()))
+    return {
+        name: pa.concat_tables(tables).unify_dictionaries().combine_chunks() for name, tables in parts.items()
+    }

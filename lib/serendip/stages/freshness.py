@@ -1,0 +1,49 @@
+"""Whether a stage's tables still follow from the tables that they were made from."""
+
+from serendip.errors import WarehouseError
+from serendip.stages.registry import STAGES, Stage
+from serendip.warehouse.base import Warehouse
+from serendip.warehouse.state import TableState
+
+
+class Snapshot:
+    """The tables' states, each looked up once."""
+
+    def __init__(self, warehouse: Warehouse) -> None:
+        self._warehouse = warehouse
+        self._states: dict[str, TableState | None] = {}
+
+    def state(self, table: str) -> TableState | None:
+        if table not in self._states:
+            self._states[table] = self._warehouse.state(table)
+        return self._states[table]
+
+    def revision(self, table: str) -> str | None:
+        return state.revision if (state := self.state(table)) else None
+
+    def problem(self, stage: Stage) -> tuple[Stage, str] | None:
+        """The earliest stage that must run before `stage`'s tables can be used, and why."""
+        for earlier in stage.after:
+            if problem := self.problem(STAGES[earlier]):
+                return problem
+        states = {table: self.state(table) for table in stage.writes}
+        stamps = {table: state.stamp for table, state in states.items() if state and state.stamp}
+        for table, state in states.items():
+            if not state:
+                return stage, f"{self._warehouse.place(table)} is missing"
+        if len({stamp.fingerprint for stamp in stamps.values()}) > 1:
+            return stage, f"the last {stage.name} did not finish"
+        for table, stamp in stamps.items():
+            for source, revision in stamp.inputs.items():
+                if self.revision(source) != revision:
+                    return stage, f"{self._warehouse.place(table)} is stale, for {source} has changed"
+        return None
+
+    def sources_of(self, stage: Stage) -> dict[str, TableState]:
+        """The states of the tables that `stage` reads. Says which stage to run if one is missing or stale."""
+        for earlier in stage.after:
+            if problem := self.problem(STAGES[earlier]):
+                raise WarehouseError(
+                    f"Cannot run {stage.name}: {problem[1]}. Run `serendip {problem[0].name}` first."
+                )
+        return {table: state for table in stage.reads if (state := self.state(table))}
