@@ -1,0 +1,78 @@
+"""Text files as lines: the first few on the driver, all of them in Spark."""
+
+import codecs
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import PurePath
+
+import pyarrow as pa
+from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import functions as F
+
+from serendip.errors import InputError
+from serendip.sources.layout import RECORD
+from serendip.sources.locations import File
+
+MAX_LINE = 100_000
+MAX_WHOLE_FILE = 256 * 2**20
+_HEAD_CHARACTERS = 2 * MAX_LINE
+_HEAD_LINES = 1_000
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2"}
+
+
+def read_head(spark: SparkSession, file: File, encoding: str | None) -> str:
+    """The start of a file, up to a line's end."""
+    if file.local:
+        try:
+            with _text(file.path, file.path, encoding, errors="replace") as stream:
+                return stream.read(_HEAD_CHARACTERS) + stream.readline(MAX_LINE + 1)
+        except (OSError, UnicodeError) as error:
+            raise InputError(f"{file.path} cannot be read: {error}. Check the file.") from None
+    start = F.substring("row", 1, MAX_LINE + 1).cast("binary")
+    lines = read_lines(spark, [file], encoding).select(start).limit(_HEAD_LINES).collect()
+    return b"\n".join(line[0] for line in lines).decode(errors="replace")
+
+
+def read_lines(
+    spark: SparkSession, files: list[File], encoding: str | None, multiline: bool = False
+) -> DataFrame:
+    """`source` and `row` for each line. With `multiline`, a line break within quotes ends no row."""
+    addresses = [file.address for file in files]
+    if _is_utf8(encoding) and not multiline:
+        return spark.read.text(addresses).select(source_file(), F.col("value").alias("row"))
+    # Spark splits a file only at the line ends of UTF-8, so each of these is one task.
+    for file in files:
+        if file.size > MAX_WHOLE_FILE:
+            raise InputError(
+                f"{file.path} is over {MAX_WHOLE_FILE // 2**20} MB, the limit for a file that is not UTF-8 or "
+                "has line breaks within values. Split it, or save it as Parquet."
+            )
+    if _is_utf8(encoding):
+        texts = spark.read.text(addresses, wholetext=True).select(source_file(), "value")
+    else:
+        contents = spark.read.format("binaryFile").load(addresses).select(source_file(), "content")
+        texts = contents.mapInArrow(partial(_decoded, encoding=encoding), "source string, value string")
+    text = F.ltrim("value", F.lit("\ufeff"))
+    rows = F.regexp_extract_all(text, F.lit(RECORD if multiline else r"[^\r\n]+"), 0)
+    return texts.select("source", F.explode(rows).alias("row"))
+
+
+def source_file() -> Column:
+    return F.col("_metadata.file_path").alias("source")
+
+
+def _is_utf8(encoding: str | None) -> bool:
+    return codecs.lookup(encoding or "utf-8").name in ("utf-8", "utf-8-sig")
+
+
+def _text(source: str | pa.Buffer, name: str, encoding: str | None, errors: str) -> io.TextIOWrapper:
+    stream = pa.input_stream(source, compression=_COMPRESSIONS.get(PurePath(name).suffix))
+    return io.TextIOWrapper(stream, "utf-8-sig" if _is_utf8(encoding) else encoding, errors, newline="")
+
+
+def _decoded(batches: Iterator[pa.RecordBatch], encoding: str | None) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        for source, content in zip(batch["source"].to_pylist(), batch["content"], strict=True):
+            text = _text(content.as_buffer(), source, encoding, errors="strict").read()
+            yield pa.record_batch({"source": [source], "value": [text]})

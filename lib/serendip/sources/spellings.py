@@ -1,0 +1,24 @@
+"""Gives each category one spelling."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+
+from serendip.categories import category_key
+
+
+def mended(name: str) -> str:
+    """Composes accents, and restores the é that Foursquare's dumps lost from Café."""
+    return unicodedata.normalize("NFC", re.sub("(?<=[Cc]af)[\x1a\ufffd]+", "é", name)).strip()
+
+
+def usual_spellings(uses: Mapping[str, int]) -> dict[str, str]:
+    """For each spelling, the commonest of those that share its key. The first in code order wins a tie."""
+    totals: Counter[str] = Counter()
+    for name, count in uses.items():
+        totals[mended(name)] += count
+    usual: dict[str, str] = {}
+    for name in sorted(totals, key=lambda name: (-totals[name], name)):
+        usual.setdefault(category_key(name), name)
+    return {name: usual[category_key(mended(name))] for name in uses}
