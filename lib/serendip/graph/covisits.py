@@ -1,10 +1,11 @@
 """Pairs of POIs that the same users visited, with their NPMI (DISCOVERY, Eq. 2)."""
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.settings import PrivacySettings
 from serendip.graph.guards import allowed_pois
+from serendip.graph.overlaps import overlaps
 
 
 def covisits(incidence: DataFrame, pois: DataFrame, privacy: PrivacySettings | None = None) -> DataFrame:
@@ -27,26 +28,21 @@ def npmi(covisitors: Column, visitors_a: Column, visitors_b: Column, users: Colu
 
 
 def _pairs_among(pois: DataFrame, incidence: DataFrame, at_least: int) -> DataFrame:
+    """The join moves the POIs' numbers, which sort as their ids do, in place of the ids."""
+    by_id = Window.partitionBy("region").orderBy("poi_id")
+    numbered = pois.select("region", "poi_id", "visitors", F.row_number().over(by_id).alias("member"))
+    visits = incidence.join(numbered.hint("shuffle_hash"), ["region", "poi_id"])
     users = incidence.groupBy("region").agg(F.count_distinct("user_id").alias("users"))
-    visits = incidence.select("region", "user_id", "poi_id").join(pois, ["region", "poi_id"])
-    a, b = (
-        visits.select(
-            "region", "user_id", F.col("poi_id").alias(f"poi_{s}"), F.col("visitors").alias(f"visitors_{s}")
-        )
-        for s in "ab"
-    )
+    strength = npmi(*map(F.col, ("shared", "visitors_a", "visitors_b", "users")))
     return (
-        a.join(b, ["region", "user_id"])
-        .where(F.col("poi_a") < F.col("poi_b"))
-        .groupBy("region", "poi_a", "poi_b", "visitors_a", "visitors_b")
-        .agg(F.count("*").alias("covisitors"))
-        .where(F.col("covisitors") >= at_least)
+        overlaps(visits.select("region", "member", F.col("user_id").alias("set")), at_least)
+        .join(_as_end("a", numbered), ["a", "region"])
+        .join(_as_end("b", numbered), ["b", "region"])
         .join(F.broadcast(users), "region")
-        .select(
-            "region",
-            "poi_a",
-            "poi_b",
-            "covisitors",
-            npmi(*map(F.col, ("covisitors", "visitors_a", "visitors_b", "users"))).alias("npmi"),
-        )
+        .select("region", "poi_a", "poi_b", F.col("shared").alias("covisitors"), strength.alias("npmi"))
     )
+
+
+def _as_end(end: str, numbered: DataFrame) -> DataFrame:
+    names = {"member": end, "poi_id": f"poi_{end}", "visitors": f"visitors_{end}"}
+    return numbered.withColumnsRenamed(names).hint("shuffle_hash")

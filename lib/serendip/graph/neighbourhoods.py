@@ -3,16 +3,11 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
+from serendip.graph.overlaps import both_ways, overlaps
+
 
 def neighbourhoods(incidence: DataFrame, alpha: int) -> DataFrame:
     """Users of one region with `alpha` or more POIs in common, in both directions."""
-    a, b = (
-        incidence.select("region", "poi_id", F.col("user_id").alias(name))
-        for name in ("user_id", "neighbour_id")
-    )
-    pairs = a.join(b, ["region", "poi_id"]).where("user_id != neighbour_id")
-    return (
-        pairs.groupBy("region", "user_id", "neighbour_id")
-        .agg(F.count("*").alias("shared_pois"))
-        .where(F.col("shared_pois") >= alpha)
-    )
+    visits = incidence.select("region", F.col("user_id").alias("member"), F.col("poi_id").alias("set"))
+    users = both_ways("a", "b", named=("user_id", "neighbour_id"))
+    return overlaps(visits, alpha).select("region", users, F.col("shared").alias("shared_pois"))

@@ -6,6 +6,8 @@ from numba import int64, njit
 from numba.extending import intrinsic
 
 kernel = njit(cache=True, nogil=True, error_model="numpy")
+# For inner loops, which allocate nothing and would otherwise spend most of their time counting references.
+inner = njit(cache=True, error_model="numpy", _nrt=False)
 inlined = njit(cache=True, error_model="numpy", inline="always")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from serendip.models.base import NO_POI
-from serendip.models.compiled import bit_count, inlined, kernel
+from serendip.models.compiled import bit_count, inlined, inner, kernel
 from serendip.models.visits import NO_BITSET, Visits, pois_of, visitors_of
 
 
@@ -16,9 +16,9 @@ def new_counters(visits: Visits, alpha: int) -> np.ndarray:
     return np.empty((digits + 2, visits.bitsets.shape[1]), np.int64)
 
 
-@kernel
-def find_neighbours(visits: Visits, user: int, alpha: int, counters: np.ndarray) -> np.ndarray:
-    """The other users who share at least `alpha` POIs with `user`.
+@inner
+def find_neighbours(visits: Visits, user: int, alpha: int, counters: np.ndarray) -> int:
+    """Marks in `counters[-1]` the other users who share at least `alpha` POIs with `user`, and counts them.
 
     Each word counts for 64 users at once. A count starts `alpha` short of overflowing, so those that
     overflow are the neighbours.
@@ -27,7 +27,7 @@ def find_neighbours(visits: Visits, user: int, alpha: int, counters: np.ndarray)
     neighbours = counters[digits + 1]
     neighbours[:] = 0
     if len(pois_of(visits, user)) < alpha:
-        return neighbours
+        return 0
     for digit in range(digits):
         counters[digit] = -((-alpha >> digit) & 1)
     for poi in pois_of(visits, user):
@@ -36,7 +36,10 @@ def find_neighbours(visits: Visits, user: int, alpha: int, counters: np.ndarray)
         else:
             _count_each(counters, visitors_of(visits, poi))
     neighbours[user >> 6] &= ~(1 << (user & 63))
-    return neighbours
+    count = 0
+    for word in neighbours:
+        count += bit_count(word)
+    return count
 
 
 @inlined
@@ -59,11 +62,16 @@ def neighbour_visitors(visits: Visits, users: np.ndarray, pois: np.ndarray, alph
     counts = np.zeros(pois.shape, np.int32)
     counters = new_counters(visits, alpha)
     for row, user in enumerate(users):
-        neighbours = find_neighbours(visits, user, alpha, counters)
-        for column in range(pois.shape[1]):
-            if pois[row, column] != NO_POI:
-                counts[row, column] = visitors_among(visits, pois[row, column], neighbours)
+        if find_neighbours(visits, user, alpha, counters):
+            _count_row(visits, pois[row], counters[-1], counts[row])
     return counts
+
+
+@inner
+def _count_row(visits: Visits, pois: np.ndarray, neighbours: np.ndarray, counts: np.ndarray) -> None:
+    for column, poi in enumerate(pois):
+        if poi != NO_POI:
+            counts[column] = visitors_among(visits, poi, neighbours)
 
 
 @inlined

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from serendip.models.base import NO_POI
-from serendip.models.compiled import inlined, kernel
+from serendip.models.compiled import inlined, inner, kernel
 from serendip.models.region import NO_CATEGORY, Region
 from serendip.models.visits import Visits, pois_of
 
@@ -46,7 +46,12 @@ def novelty(novelties: Novelties, visits: Visits, users: np.ndarray, pois: np.nd
     """`novelty_of` each POI in each user's row of `pois`."""
     values = np.full(pois.shape, np.nan)
     for row, user in enumerate(users):
-        for column in range(pois.shape[1]):
-            if pois[row, column] != NO_POI:
-                values[row, column] = novelty_of(novelties, visits, user, pois[row, column])
+        _fill_row(novelties, visits, user, pois[row], values[row])
     return values
+
+
+@inner
+def _fill_row(novelties: Novelties, visits: Visits, user: int, pois: np.ndarray, values: np.ndarray) -> None:
+    for column, poi in enumerate(pois):
+        if poi != NO_POI:
+            values[column] = novelty_of(novelties, visits, user, poi)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from serendip.models.base import NO_POI
-from serendip.models.compiled import bit_count, inlined, kernel, lowest_bit, words_for
+from serendip.models.compiled import inlined, inner, kernel, lowest_bit, words_for
 from serendip.models.neighbours import find_neighbours, new_counters, visitors_among
 from serendip.models.novelty import Novelties, novelty_of
 from serendip.models.thresholds import NOVEL_FROM
@@ -34,12 +34,10 @@ def relevant_pois(
     """
     found = np.full((len(users), count), NO_POI, np.int32)
     counters = new_counters(visits, alpha)
+    neighbours = counters[-1]
     marks = np.zeros(words_for(len(eligible.open)), np.int64)
     for row, user in enumerate(users):
-        neighbours = find_neighbours(visits, user, alpha, counters)
-        budget = 0
-        for word in neighbours:
-            budget += bit_count(word) * _STEPS_PER_NEIGHBOUR
+        budget = find_neighbours(visits, user, alpha, counters) * _STEPS_PER_NEIGHBOUR
         if not budget:
             continue
         closed = _close(eligible.open, pois_of(visits, user))
@@ -69,7 +67,7 @@ def _is_eligible(visits: Visits, eligible: Eligible, user: int, poi: int) -> boo
     return not eligible.novel_only or novelty_of(eligible.novelties, visits, user, poi) >= NOVEL_FROM
 
 
-@kernel
+@inner
 def _scan(
     visits: Visits,
     eligible: Eligible,
@@ -92,7 +90,7 @@ def _scan(
     return poi, filled
 
 
-@kernel
+@inner
 def _gather(
     visits: Visits,
     eligible: Eligible,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from serendip.models.base import NO_POI
-from serendip.models.compiled import inlined, kernel
+from serendip.models.compiled import inlined, inner, kernel
 from serendip.models.visits import Visits, pois_of, visitors_of
 
 _END = -1
@@ -16,9 +16,7 @@ def mean_npmi(visits: Visits, users: np.ndarray, pois: np.ndarray) -> np.ndarray
     It goes POI by POI, so that co-visits are counted once for all the users who ask about a POI.
     """
     poi_count, user_count = len(visits.poi_starts) - 1, len(visits.user_starts) - 1
-    log_share = np.empty(user_count + 1)
-    for count in range(1, user_count + 1):
-        log_share[count] = np.log(count / user_count)
+    log_pois, inverse_logs = _logarithms(visits.poi_starts, user_count)
     means = np.full(pois.size, np.nan)
     covisitors = np.zeros(poi_count, np.uint32)
     first_cell, next_cell = _cells_by_poi(pois, poi_count)
@@ -28,10 +26,27 @@ def mean_npmi(visits: Visits, users: np.ndarray, pois: np.ndarray) -> np.ndarray
             continue
         steps = _count_covisitors(visits, poi, covisitors)
         while cell != _END:
-            means[cell] = _mean(visits, poi, users[cell // pois.shape[1]], covisitors, log_share)
+            own = pois_of(visits, users[cell // pois.shape[1]])
+            means[cell] = _mean(own, log_pois[poi], log_pois, covisitors, inverse_logs)
             cell = next_cell[cell]
         _clear(visits, poi, covisitors, steps)
     return means.reshape(pois.shape)
+
+
+@inlined
+def _logarithms(poi_starts: np.ndarray, user_count: int) -> tuple[np.ndarray, np.ndarray]:
+    """log p(i) for each POI, and 1 / log p(i, j) for each number of co-visitors.
+
+    The latter is 0 for none, which makes NPMI -1. All users cannot be co-visitors: one is asking.
+    """
+    logs, inverse_logs = np.zeros(user_count + 1), np.zeros(user_count + 1)
+    for count in range(1, user_count):
+        logs[count] = np.log(count / user_count)
+        inverse_logs[count] = 1 / logs[count]
+    log_pois = np.empty(len(poi_starts) - 1)
+    for poi in range(len(log_pois)):
+        log_pois[poi] = logs[poi_starts[poi + 1] - poi_starts[poi]]
+    return log_pois, inverse_logs
 
 
 @inlined
@@ -44,7 +59,7 @@ def _cells_by_poi(pois: np.ndarray, poi_count: int) -> tuple[np.ndarray, np.ndar
     return first_cell, next_cell
 
 
-@inlined
+@inner
 def _count_covisitors(visits: Visits, poi: int, covisitors: np.ndarray) -> int:
     steps = 0
     for visitor in visitors_of(visits, poi):
@@ -55,21 +70,18 @@ def _count_covisitors(visits: Visits, poi: int, covisitors: np.ndarray) -> int:
     return steps
 
 
-@inlined
-def _mean(visits: Visits, poi: int, user: int, covisitors: np.ndarray, log_share: np.ndarray) -> float:
-    """The user has not been to `poi`, so no pair is co-visited by everyone and no divisor is zero."""
-    starts = visits.poi_starts
-    log_poi = log_share[starts[poi + 1] - starts[poi]]
-    own = pois_of(visits, user)
+@inner
+def _mean(
+    own: np.ndarray, log_poi: float, log_pois: np.ndarray, covisitors: np.ndarray, inverse_logs: np.ndarray
+) -> float:
+    """NPMI is log p(i)p(j) / log p(i, j) - 1."""
     total = 0.0
     for other in own:
-        if covisitors[other]:
-            total += (log_poi + log_share[starts[other + 1] - starts[other]]) / log_share[covisitors[other]]
-    # NPMI is log p(i)p(j) / log p(i, j) - 1, and -1 alone for a pair that nobody co-visited.
+        total += (log_poi + log_pois[other]) * inverse_logs[covisitors[other]]
     return total / len(own) - 1
 
 
-@inlined
+@inner
 def _clear(visits: Visits, poi: int, covisitors: np.ndarray, steps: int) -> None:
     if steps * 16 > len(covisitors):
         covisitors[:] = 0

@@ -10,6 +10,7 @@ from serendip.config import Settings
 from serendip.graph.covisits import all_covisits
 from serendip.graph.guards import allowed_pois
 from serendip.graph.neighbourhoods import neighbourhoods
+from serendip.graph.overlaps import both_ways
 from serendip.graph.similarity import CategorySimilarity
 from serendip.models import Model
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
@@ -18,7 +19,6 @@ from serendip.warehouse.tables import TABLES
 USER = ["region", "user_id"]
 POI = ["region", "poi_id"]
 PAIR = ["region", "user_id", "poi_id"]
-_BOTH_WAYS = (("poi_a", "poi_b"), ("poi_b", "poi_a"))
 
 
 def discovery_by_joins(
@@ -65,8 +65,9 @@ def relevant(incidence: DataFrame, alpha: int) -> DataFrame:
 
 def with_mean_npmi(candidates: DataFrame, incidence: DataFrame) -> DataFrame:
     """Eq. 4. A pair that was never co-visited counts -1, so the others are summed as NPMI + 1."""
-    ends = F.array(*(F.struct(F.col(a).alias("own"), F.col(b).alias("poi_id")) for a, b in _BOTH_WAYS))
-    pairs = all_covisits(incidence).select("region", "npmi", F.inline(ends))
+    pairs = all_covisits(incidence).select(
+        "region", "npmi", both_ways("poi_a", "poi_b", named=("own", "poi_id"))
+    )
     sums = (
         incidence.withColumnRenamed("poi_id", "own")
         .join(pairs, ["region", "own"])
