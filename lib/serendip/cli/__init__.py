@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from serendip import __version__
-from serendip.cli import lookups, pipeline, trying
+from serendip.cli import lookups, pipeline, trying, upkeep
 from serendip.cli.failures import describe
 from serendip.cli.terminal import complain
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for commands in (pipeline, lookups, trying):
+for commands in (pipeline, lookups, upkeep, trying):
     app.add_typer(commands.app)
 
 

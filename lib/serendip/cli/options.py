@@ -43,6 +43,10 @@ class Shared:
         LogFormat, Option(help="Progress for people, or a line of JSON for each event.")
     ] = LogFormat.text
 
+    run_id: Annotated[
+        str | None, Option(metavar="ID", help="Stamps the commits; give one to all stages of a run.")
+    ] = None
+
     @cached_property
     def settings(self) -> "Settings":
         from serendip.config import load_settings
@@ -74,10 +78,19 @@ class Sources:
     test: Annotated[str | None, _path("Their test part.")] = None
     validation: Annotated[str | None, _path("Their validation part, if any.")] = None
 
+    append: Annotated[
+        bool,
+        Option(
+            "--append",
+            help="Add to the stored check-ins, in place of replacing them.",
+            rich_help_panel="Input",
+        ),
+    ] = False
+
     def inputs(self) -> "Inputs":
         from serendip.config import Inputs
 
-        return Inputs(**vars(self))
+        return Inputs(self.checkins, self.pois, self.cities, self.train, self.test, self.validation)
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:

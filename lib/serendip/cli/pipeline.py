@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
@@ -21,7 +22,13 @@ def started(shared: Shared, sources: Sources) -> Iterator["Run"]:
     from serendip.stages.starting import new_run
 
     with progress(shared.log_format == LogFormat.json) as listener:
-        yield new_run(shared.location, shared.schema, shared.settings, sources.inputs(), listener)
+        this = new_run(shared.location, shared.schema, shared.settings, sources.inputs())
+        yield replace(this, listener=listener, run_id=shared.run_id or this.run_id, append=sources.append)
+
+
+def conclude(shared: Shared, sentence: str) -> None:
+    if shared.log_format == LogFormat.text:
+        say(sentence)
 
 
 @app.command(rich_help_panel="Pipeline")
@@ -38,8 +45,7 @@ def run(
     stages = stages_without(skip.replace(",", " ").split())
     with started(shared, sources) as this:
         this.pipeline(stages, force=force)
-    if shared.log_format == LogFormat.text:
-        say(f"The tables are in {this.warehouse.location}.")
+    conclude(shared, f"The tables are in {this.warehouse.location}.")
 
 
 def _add_command(stage: Stage) -> None:

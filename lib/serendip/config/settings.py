@@ -1,8 +1,9 @@
 """Every setting, with its default and its limits."""
 
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
 from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
 from serendip.config.section import Listed, Section
@@ -31,6 +32,10 @@ def _known_model(name: str) -> str:
     if name not in MODELS:
         raise ValueError(f"there is no model '{name}'. {suggestion(name, MODELS)}")
     return name
+
+
+def _last_instant(moment: object) -> datetime | None:
+    return FilterSettings.model_validate({"end": moment}).last_instant
 
 
 ModelName = Annotated[str, AfterValidator(_known_model)]
@@ -67,6 +72,12 @@ class ScoringSettings(Section):
     max_region_pairs: Count = 25_000_000
 
 
+class CheckSettings(Section):
+    """What new lists must meet to replace the published ones."""
+
+    min_served_share: Annotated[float, Field(ge=0, le=1)] = 0.5
+
+
 class SparkSettings(Section):
     """The local session that Serendip starts where there is none."""
 
@@ -86,6 +97,7 @@ class Settings(Section):
     top_n: ListLength = 20
     alpha: Count = 3
     fallback: bool = True
+    as_of: Annotated[datetime, BeforeValidator(_last_instant)] | None = None
     input: InputSettings = InputSettings()
     columns: ColumnSettings = ColumnSettings()
     filter: FilterSettings = FilterSettings()
@@ -93,6 +105,7 @@ class Settings(Section):
     similarity: SimilaritySettings = SimilaritySettings()
     evaluate: EvaluateSettings = EvaluateSettings()
     scoring: ScoringSettings = ScoringSettings()
+    check: CheckSettings = CheckSettings()
     spark: SparkSettings = SparkSettings()
 
     @property

@@ -10,7 +10,7 @@ from pyspark.sql import functions as F
 
 from serendip.config import Settings
 from serendip.evaluation.metrics import unit_vectors
-from serendip.evaluation.tallies import TALLIES, metrics_from, tally
+from serendip.evaluation.tallies import metrics_from, tally
 from serendip.evaluation.trial import Trial
 from serendip.graph.similarity import CategorySimilarity
 from serendip.models.base import NO_POI
@@ -20,10 +20,10 @@ from serendip.scoring.shipping import Block, Plan, map_regions
 from serendip.warehouse.tables import TABLES
 
 
-def measure(
+def tallies_of(
     models: Sequence[str], lists: DataFrame, split: DataFrame, pois: DataFrame, settings: Settings, plan: Plan
 ) -> DataFrame:
-    """The `metrics` of `models`. Only sums for each region reach the driver."""
+    """The `tallies` of the lists of `models`."""
     is_truth = (F.col("test_checkins") > 0) & (F.col("train_checkins") == 0)
     explained = F.col("neighbour_visitors") > 0
     tables = {
@@ -38,9 +38,14 @@ def measure(
         "pois": pois.select("region", "poi_id", "category", "latitude", "longitude"),
     }
     work = partial(_block_tallies, tuple(models), settings)
-    tallies = map_regions(tables, plan.at_most(len(models)), work, TALLIES.schema).toArrow().to_pandas()
-    metrics = pa.Table.from_pandas(metrics_from(tallies), TABLES["metrics"].arrow, preserve_index=False)
-    return lists.sparkSession.createDataFrame(metrics, TABLES["metrics"].schema)
+    return map_regions(tables, plan.at_most(len(models)), work, TABLES["tallies"].schema)
+
+
+def metrics_of(tallies: DataFrame) -> DataFrame:
+    """The `metrics` table. It is worked out on the driver, for tallies grow with the regions alone."""
+    metrics = metrics_from(tallies.toArrow().to_pandas())
+    table = pa.Table.from_pandas(metrics, TABLES["metrics"].arrow, preserve_index=False)
+    return tallies.sparkSession.createDataFrame(table, TABLES["metrics"].schema)
 
 
 def _block_tallies(models: Sequence[str], settings: Settings, block: Block) -> Iterator[pa.RecordBatch]:
@@ -54,7 +59,7 @@ def _block_tallies(models: Sequence[str], settings: Settings, block: Block) -> I
         for n in sorted(set(settings.evaluate.cutoffs))
         for row in tally(trial.top(n), poi_count)
     ]
-    yield pa.record_batch([np.array(column) for column in zip(*rows, strict=True)], TALLIES.arrow)
+    yield pa.record_batch([np.array(column) for column in zip(*rows, strict=True)], TABLES["tallies"].arrow)
 
 
 def _trials(

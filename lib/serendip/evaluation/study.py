@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyspark.sql import DataFrame
 
 from serendip.config import Settings
-from serendip.evaluation.measuring import measure
+from serendip.evaluation.measuring import metrics_of, tallies_of
 from serendip.evaluation.splits import split, training_incidence
 from serendip.graph.similarity import CategorySimilarity
 from serendip.scoring.recommending import lists_of
@@ -29,7 +29,7 @@ def evaluate(
     settings: Settings | None = None,
     store: Callable[[str, DataFrame], DataFrame] = lambda table, frame: frame,
 ) -> Evaluation:
-    """Scores `evaluate.models`. `store` may save each table and return it re-read, to make it only once."""
+    """Scores `evaluate.models`. `store` may save each step's table and return it re-read."""
     settings = settings or Settings()
     settings = settings.model_copy(update={"top_n": max(settings.top_n, *settings.evaluate.cutoffs)})
     categories = CategorySimilarity.collect(similarity)
@@ -42,5 +42,5 @@ def evaluate(
     lists = store(
         "evaluation_lists", lists_of(models, training_incidence(parts), pois, categories, settings, plan)
     )
-    metrics = store("metrics", measure(models, lists, parts, pois, settings, plan))
-    return Evaluation(parts, lists, metrics, [name for name in wanted if name not in models])
+    tallies = store("tallies", tallies_of(models, lists, parts, pois, settings, plan))
+    return Evaluation(parts, lists, metrics_of(tallies), [name for name in wanted if name not in models])

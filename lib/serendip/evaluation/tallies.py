@@ -8,18 +8,13 @@ import pandas as pd
 from serendip.evaluation.metrics import ACCURACY, BEYOND_ACCURACY
 from serendip.evaluation.trial import Trial
 from serendip.models.base import NO_POI
-from serendip.warehouse.tables import TABLES, Table
-
-TALLIES = Table(
-    "region string, model string, n int, population string, metric string, total double, count bigint",
-    "A metric is total / count. For `exposure`, count POIs were listed total times each.",
-)
+from serendip.warehouse.tables import TABLES
 
 _KEYS = ["region", "model", "n", "population"]
 
 
 def tally(trial: Trial, poi_count: int) -> Iterator[tuple[str, str, float, int]]:
-    """The population, metric, total and count of each of the trial's rows of `TALLIES`."""
+    """The population, metric, total and count of each of the trial's rows of `tallies`."""
     populations = {"all": trial.truth > 0, "served": (trial.truth > 0) & (trial.lengths > 0)}
     for name, metric in ACCURACY.items():
         values = metric(trial)

@@ -45,7 +45,9 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
     rows = warehouse.fetch("recommendations", where={"user_id": [user]}).sort_by("rank").to_pylist()
     guards = guards_for(warehouse, "recommendations", settings.privacy)
     places = allowed_places(warehouse, {row["poi_id"] for row in rows}, guards)
-    is_stale = bool(stamp and stamp.inputs["incidence"] != warehouse.written("incidence").revision)
+    is_stale = bool(
+        stamp and stamp.inputs.get("incidence") != warehouse.written("incidence").revision.fingerprint
+    )
 
     explanations = []
     for region in sorted({visit["region"] for visit in own}):

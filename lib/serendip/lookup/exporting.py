@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv, parquet
+from pyarrow import csv, fs, parquet
 
 from serendip.errors import InputError
 from serendip.warehouse.base import Warehouse
@@ -27,7 +28,7 @@ def export(warehouse: Warehouse, table: str, output: str | os.PathLike[str]) -> 
     if path.suffix.lower() not in _WRITERS:
         raise InputError(f"Cannot tell the format of {path}. End its name in one of {', '.join(_WRITERS)}.")
     warehouse.written(table)
-    sizes = []
+    write, sizes = _WRITERS[path.suffix.lower()], []
 
     def pieces() -> Iterable[pa.Table]:
         for piece in warehouse.scan(table):
@@ -35,15 +36,18 @@ def export(warehouse: Warehouse, table: str, output: str | os.PathLike[str]) -> 
             yield piece.cast(schema)
 
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # An earlier file of that name stays whole until the new one is.
-        with TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-            _WRITERS[path.suffix.lower()](Path(folder, path.name), schema, pieces())
-            Path(folder, path.name).replace(path)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror or error}. Choose another --output."
-        ) from None
+        if "://" in str(output):
+            with TemporaryDirectory() as folder:
+                write(Path(folder, path.name), schema, pieces())
+                fs.copy_files(str(Path(folder, path.name)), re.sub("^s3a:", "s3:", str(output)))
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            # An earlier file of that name stays whole until the new one is.
+            with TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
+                write(Path(folder, path.name), schema, pieces())
+                Path(folder, path.name).replace(path)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(f"Cannot write {output}: {error}. Choose another --output.") from None
     return sum(sizes)
 
 

@@ -23,7 +23,7 @@ class Place(NamedTuple):
 def guards_for(warehouse: Warehouse, table: str, asked: PrivacySettings) -> PrivacySettings:
     """The guards that `table` was made with, and on top of them any that were set for this question."""
     stamp = warehouse.written(table).stamp
-    stored = stamp.settings["privacy"] if stamp else {}
+    stored = stamp.settings.get("privacy", {}) if stamp else {}
     return PrivacySettings(**stored | asked.model_dump(exclude_unset=True))
 
 

@@ -3,7 +3,7 @@
 from serendip.errors import WarehouseError
 from serendip.stages.registry import STAGES, Stage
 from serendip.warehouse.base import Warehouse
-from serendip.warehouse.state import TableState
+from serendip.warehouse.state import Revision, TableState
 
 
 class Snapshot:
@@ -18,8 +18,15 @@ class Snapshot:
             self._states[table] = self._warehouse.state(table)
         return self._states[table]
 
-    def revision(self, table: str) -> str | None:
-        return state.revision if (state := self.state(table)) else None
+    def regions_behind(self, stage: Stage, revision: Revision) -> set[str] | None:
+        """The regions in which one of the stage's tables is not at `revision`. None if that may be any."""
+        regions: set[str] = set()
+        for state in map(self.state, stage.writes):
+            differences = revision.differences(state.revision) if state else None
+            if differences is None:
+                return None
+            regions |= differences
+        return regions
 
     def problem(self, stage: Stage) -> tuple[Stage, str] | None:
         """The earliest stage that must run before `stage`'s tables can be used, and why."""
@@ -31,11 +38,11 @@ class Snapshot:
         for table, state in states.items():
             if not state:
                 return stage, f"{self._warehouse.place(table)} is missing"
-        if len({stamp.fingerprint for stamp in stamps.values()}) > 1:
+        if len({stamp.revision.fingerprint for stamp in stamps.values()}) > 1:
             return stage, f"the last {stage.name} did not finish"
         for table, stamp in stamps.items():
-            for source, revision in stamp.inputs.items():
-                if self.revision(source) != revision:
+            for source, fingerprint in stamp.inputs.items():
+                if (state := self.state(source)) and state.revision.fingerprint != fingerprint:
                     return stage, f"{self._warehouse.place(table)} is stale, for {source} has changed"
         return None
 

@@ -1,8 +1,9 @@
 """The `incidence` stage."""
 
 from serendip.graph.incidence import incidence
+from serendip.stages.backfill import checkins_as_of
 from serendip.stages.job import Job
 
 
 def run(job: Job) -> None:
-    job.write("incidence", incidence(job.read("checkins")))
+    job.write("incidence", incidence(checkins_as_of(job.read("checkins"), job.settings.as_of)))

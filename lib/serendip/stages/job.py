@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from serendip.config import Inputs, Settings
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import Stamp, TableState
+from serendip.warehouse.tables import TABLES
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
@@ -16,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass
 class Job:
-    """One stage's view of the warehouse. It reads the versions that were current when it began."""
+    """One stage's view of the warehouse. It reads the versions that were current when it began.
+
+    Where only some `regions` have changed, it reads and replaces their rows alone.
+    """
 
     warehouse: Warehouse
     settings: Settings
@@ -25,6 +29,8 @@ class Job:
     sources: dict[str, TableState]
     keep: Callable[[DataFrame], DataFrame]
     say: Callable[[str], None]
+    regions: set[str] | None = None
+    append: bool = False
     written: dict[str, TableState] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
 
@@ -32,11 +38,22 @@ class Job:
     def spark(self) -> SparkSession:
         return self.warehouse.spark
 
-    def read(self, table: str) -> DataFrame:
-        return self.warehouse.read(table, (self.sources | self.written)[table].version)
+    def read(self, table: str, *, whole: bool = False) -> DataFrame:
+        frame = self.warehouse.read(table, (self.sources | self.written)[table].version)
+        regions = None if whole else self._regions_of(table)
+        return frame if regions is None else frame.where(frame["region"].isin(sorted(regions)))
 
-    def write(self, table: str, frame: DataFrame) -> int:
-        """Replaces the table's rows in one commit, and returns their number."""
-        self.written[table] = self.warehouse.write(table, frame, self.stamp)
-        self.counts[table] = self.written[table].rows
-        return self.written[table].rows
+    def write(self, table: str, frame: DataFrame, *, whole: bool = False) -> None:
+        """Replaces the rows in one commit."""
+        regions = None if whole else self._regions_of(table)
+        self._record(table, self.warehouse.write(table, frame, self.stamp, regions))
+
+    def add(self, table: str, frame: DataFrame) -> None:
+        self._record(table, self.warehouse.write(table, frame, self.stamp, regions=()))
+
+    def _regions_of(self, table: str) -> set[str] | None:
+        return self.regions if "region" in TABLES[table].columns else None
+
+    def _record(self, table: str, state: TableState) -> None:
+        self.written[table] = state
+        self.counts[table] = state.rows

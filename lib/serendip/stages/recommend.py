@@ -1,7 +1,11 @@
 """The `recommend` stage."""
 
+from pyspark.sql import DataFrame
+
+from serendip.errors import CheckError
 from serendip.scoring.recommending import recommend
 from serendip.stages.job import Job
+from serendip.wording import counted
 
 
 def run(job: Job) -> None:
@@ -12,4 +16,21 @@ def run(job: Job) -> None:
         )
         settings = settings.model_copy(update={"model": "discovery_v1"})
     lists = recommend(job.read("incidence"), job.read("pois"), job.read("category_similarity"), settings)
+    if settings.check.min_served_share and job.warehouse.state("recommendations"):
+        lists = job.keep(lists)
+        _refuse_collapse(job, lists)
     job.write("recommendations", lists)
+
+
+def _refuse_collapse(job: Job, lists: DataFrame) -> None:
+    published = job.warehouse.read("recommendations").where("rank = 1")
+    before = {row["region"]: row["count"] for row in published.groupBy("region").count().collect()}
+    untouched = sum(users for region, users in before.items() if job.regions and region not in job.regions)
+    after = lists.where("rank = 1").count() + untouched
+    share = job.settings.check.min_served_share
+    if after < share * sum(before.values()):
+        raise CheckError(
+            f"The new lists serve {counted(after, 'user')} and the published ones {sum(before.values()):,}, "
+            "so the published ones stay. Check the input, or lower "
+            f"check.min_served_share from {share:g} if this is meant."
+        )

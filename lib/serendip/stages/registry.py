@@ -29,13 +29,14 @@ STAGES = {
             "Read check-ins from files or a table.",
             reads=(),
             writes=("checkins", "pois", "rejects"),
-            settings=("input", "columns", "filter"),
+            settings=("input", "columns", "filter", "as_of"),
         ),
         Stage(
             "incidence",
             "Count each user's check-ins at each POI.",
             reads=("checkins",),
             writes=("incidence",),
+            settings=("as_of",),
         ),
         Stage(
             "covisits",
@@ -69,8 +70,8 @@ STAGES = {
             "evaluate",
             "Score the models on each user's latest 30% of check-ins.",
             reads=("checkins", "pois", "category_similarity"),
-            writes=("split", "evaluation_lists", "metrics"),
-            settings=(*_SCORING, "top_n", "evaluate"),
+            writes=("split", "evaluation_lists", "tallies", "metrics"),
+            settings=(*_SCORING, "top_n", "evaluate", "as_of"),
             optional=True,
         ),
     )

@@ -1,10 +1,9 @@
 """Runs stages in order, and records each in `runs`."""
 
-import hashlib
 import json
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -18,9 +17,11 @@ from serendip.stages.events import Event, Listener, log_event
 from serendip.stages.freshness import Snapshot
 from serendip.stages.job import Job
 from serendip.stages.registry import Stage
+from serendip.stages.stamping import stamp_for
 from serendip.warehouse.base import Warehouse
-from serendip.warehouse.state import Stamp, TableState
+from serendip.warehouse.state import TableState
 from serendip.warehouse.tables import TABLES
+from serendip.wording import counted
 
 
 def new_run_id() -> str:
@@ -29,89 +30,107 @@ def new_run_id() -> str:
 
 @dataclass
 class Run:
-    """One command's pass over the warehouse."""
+    """One command's pass over the warehouse. With `append`, `inputs` join the check-ins that are there."""
 
     warehouse: Warehouse
     settings: Settings
     inputs: Inputs = field(default_factory=Inputs)
     listener: Listener = log_event
     run_id: str = field(default_factory=new_run_id)
+    append: bool = False
 
     def pipeline(self, stages: Sequence[Stage], *, force: bool = False) -> None:
         """Runs each stage that is not up to date, with the warehouse to itself."""
-        with self._opened(exclusive=True):
+        with self.opened(exclusive=True):
             self._refuse_foreign_tables(stages)
+            if not self.inputs.given() and self.warehouse.state("checkins"):
+                stages = [stage for stage in stages if stage.reads]
             for stage in stages:
                 try:
-                    self._run(stage, force)
+                    self._run(stage, skip_current=not force, patch=not force)
                 except MissingDataError as error:
                     if not stage.optional:
                         raise
                     self.listener(Event("skipped", self.run_id, stage.name, f"Left out. {error}"))
 
     def stage(self, stage: Stage) -> None:
-        """Runs one stage, up to date or not, beside any other single stages."""
-        with self._opened(exclusive=False):
+        """Runs one stage, up to date or not. Those that only derive tables may run side by side."""
+        with self.opened(exclusive=not stage.reads):
             self._refuse_foreign_tables([stage])
-            self._run(stage, force=True)
+            self._run(stage, skip_current=False, patch=True)
 
-    def _opened(self, exclusive: bool) -> AbstractContextManager[None]:
+    def opened(self, *, exclusive: bool) -> AbstractContextManager[None]:
         waiting = Event("note", self.run_id, "run", f"Waiting for another run on {self.warehouse.location}.")
         return self.warehouse.opened(exclusive=exclusive, on_wait=lambda: self.listener(waiting))
+
+    def record(
+        self,
+        stage: str,
+        started: float,
+        written: Mapping[str, TableState],
+        job: Job | None = None,
+    ) -> None:
+        """Adds a row to `runs` and tells the listener. `started` is from `time.monotonic`."""
+        seconds, rows = time.monotonic() - started, {table: state.rows for table, state in written.items()}
+        row = {
+            "run_id": self.run_id,
+            "stage": stage,
+            "finished_at": datetime.now(UTC),
+            "seconds": seconds,
+            "settings": json.dumps(job.stamp.settings if job else {}),
+            "fingerprint": job.stamp.revision.fingerprint if job else None,
+            "row_counts": job.counts if job else rows,
+            "versions_read": {table: state.version for table, state in job.sources.items()} if job else {},
+            "versions_written": {table: state.version for table, state in written.items()},
+        }
+        self.warehouse.append("runs", pa.Table.from_pylist([row], TABLES["runs"].arrow))
+        self.listener(Event("finished", self.run_id, stage, seconds=seconds, rows=rows))
 
     def _refuse_foreign_tables(self, stages: Sequence[Stage]) -> None:
         for table in ("runs", *(table for stage in stages for table in stage.writes)):
             self.warehouse.state(table)
 
-    def _run(self, stage: Stage, force: bool) -> None:
+    def _run(self, stage: Stage, *, skip_current: bool, patch: bool) -> None:
         started = time.monotonic()
         self.listener(Event("started", self.run_id, stage.name))
         snapshot = Snapshot(self.warehouse)
         sources = snapshot.sources_of(stage)
-        stamp = self._stamp(stage, sources)
-        if not force and all(snapshot.revision(table) == stamp.fingerprint for table in stage.writes):
+        settings = self._settings_for(stage, sources)
+        stamp = stamp_for(stage, self.run_id, self.warehouse, sources, settings, self.inputs)
+        changed = snapshot.regions_behind(stage, stamp.revision)
+        if changed == set() and skip_current:
             self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))
             return
+        regions = changed if changed and patch and stage.reads else None
         notes: list[str] = []
-        with self.warehouse.scratch(self.run_id) as keep:
-            job = Job(self.warehouse, self.settings, self.inputs, stamp, sources, keep, notes.append)
+        with self.warehouse.scratch(secrets.token_hex(6)) as keep:
+            job = Job(
+                self.warehouse,
+                settings,
+                self.inputs,
+                stamp,
+                sources,
+                keep,
+                notes.append,
+                regions,
+                self.append,
+            )
             import_module(f"serendip.stages.{stage.name}").run(job)
-        seconds = time.monotonic() - started
-        self.warehouse.append("runs", _runs_row(stage, job, seconds))
-        rows = {table: state.rows for table, state in job.written.items()}
-        self.listener(Event("finished", self.run_id, stage.name, seconds=seconds, rows=rows))
+        if job.written:
+            self.record(stage.name, started, job.written, job)
+        else:
+            self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))
+        if job.regions and not stage.reads:
+            notes.append(f"{counted(len(job.regions), 'region')} changed; later stages redo only those.")
         for note in notes:
             self.listener(Event("note", self.run_id, stage.name, note))
 
-    def _stamp(self, stage: Stage, sources: dict[str, TableState]) -> Stamp:
-        everything = self.settings.model_dump(mode="json") | {"models": self.settings.model_extra}
-        settings = {key: everything[key] for key in stage.settings}
-        inputs = {table: state.revision for table, state in sources.items()}
-        identity = json.dumps([stage.name, settings, inputs, self._files_read(stage)], sort_keys=True)
-        fingerprint = hashlib.sha256(identity.encode()).hexdigest()[:20]
-        return Stamp(run_id=self.run_id, fingerprint=fingerprint, settings=settings, inputs=inputs)
+    def _settings_for(self, stage: Stage, sources: Mapping[str, TableState]) -> Settings:
+        """Drops an `as_of` that no stored check-in is after, so that a new night alone changes nothing."""
+        from serendip.stages.backfill import has_later_checkins
 
-    def _files_read(self, stage: Stage) -> str | None:
-        """The identity of what the stage reads from outside the warehouse."""
-        from serendip.sources import fingerprint
-
-        if stage.name == "ingest":
-            return fingerprint(self.warehouse.spark, self.inputs)
-        if stage.name == "similarity" and self.settings.similarity.table:
-            return fingerprint(self.warehouse.spark, Inputs(self.settings.similarity.table))
-        return None
-
-
-def _runs_row(stage: Stage, job: Job, seconds: float) -> pa.Table:
-    row = {
-        "run_id": job.stamp.run_id,
-        "stage": stage.name,
-        "finished_at": datetime.now(UTC),
-        "seconds": seconds,
-        "settings": json.dumps(job.stamp.settings),
-        "fingerprint": job.stamp.fingerprint,
-        "row_counts": job.counts,
-        "versions_read": {table: state.version for table, state in job.sources.items()},
-        "versions_written": {table: state.version for table, state in job.written.items()},
-    }
-    return pa.Table.from_pylist([row], TABLES["runs"].arrow)
+        if self.settings.as_of and "checkins" in sources:
+            checkins = self.warehouse.read("checkins", sources["checkins"].version)
+            if not has_later_checkins(checkins, self.settings.as_of):
+                return self.settings.model_copy(update={"as_of": None})
+        return self.settings

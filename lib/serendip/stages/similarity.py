@@ -9,7 +9,7 @@ from serendip.wording import counted
 def run(job: Job) -> None:
     wanted = job.settings.similarity
     given = read_similarity(job.spark, wanted.table) if wanted.table else None
-    table, unknown = similarity_of(job.read("pois"), wanted.model, given)
+    table, unknown = similarity_of(job.read("pois", whole=True), wanted.model, given)
     job.write("category_similarity", table)
     if unknown:
         lack = f"no row in {wanted.table}" if wanted.table else "no word vector"

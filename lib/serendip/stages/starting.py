@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Collection
+from dataclasses import replace
 from glob import glob
 from pathlib import Path
 
 from serendip.config import Inputs, Settings
 from serendip.errors import SettingsError
-from serendip.stages.events import Listener, log_event
 from serendip.stages.registry import STAGES, Stage
 from serendip.stages.runner import Run
 from serendip.warehouse.base import Warehouse
@@ -26,13 +26,14 @@ def run(
     settings: Settings | None = None,
     skip: Collection[str] = (),
     force: bool = False,
+    append: bool = False,
 ) -> Warehouse:
     """Every stage that is not up to date or in `skip`, as `serendip run` does. Returns the warehouse."""
     inputs = checkins if isinstance(checkins, Inputs) else Inputs(str(checkins))
     stages = stages_without(skip)
-    started = new_run(warehouse, schema, settings or Settings(), inputs, log_event)
-    started.pipeline(stages, force=force)
-    return started.warehouse
+    this = replace(new_run(warehouse, schema, settings or Settings(), inputs), append=append)
+    this.pipeline(stages, force=force)
+    return this.warehouse
 
 
 def stages_without(skip: Collection[str]) -> list[Stage]:
@@ -43,16 +44,12 @@ def stages_without(skip: Collection[str]) -> list[Stage]:
 
 
 def new_run(
-    location: str | os.PathLike[str] | None,
-    schema: str | None,
-    settings: Settings,
-    inputs: Inputs,
-    listener: Listener,
+    location: str | os.PathLike[str] | None, schema: str | None, settings: Settings, inputs: Inputs
 ) -> Run:
-    given = [path for path in vars(inputs).values() if isinstance(path, str)]
+    given = list(inputs.given().values())
     small = settings.engine == "kernel" and _is_small([*given, f"{location}/checkins"] if location else given)
     warehouse = open_warehouse(location, schema=schema, settings=settings, small=small)
-    return Run(warehouse, settings, inputs, listener)
+    return Run(warehouse, settings, inputs)
 
 
 def _is_small(paths: list[str]) -> bool:

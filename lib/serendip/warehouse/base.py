@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -12,11 +14,11 @@ import pyarrow as pa
 
 from serendip.errors import WarehouseError
 from serendip.warehouse.parcels import from_parcel, to_parcel
-from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, state_from
+from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, states_in
 from serendip.warehouse.tables import FORMAT_VERSION, TABLES
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame, SparkSession
+    from pyspark.sql import DataFrame, DataFrameWriterV2, SparkSession
 
 Where = Mapping[str, Collection[str]]
 
@@ -54,23 +56,51 @@ class Warehouse(ABC):
 
     def state(self, table: str) -> TableState | None:
         """None if the table has never been written."""
-        if not self.exists(table):
-            return None
-        check_ownership(self.place(table), self._properties(table))
-        return state_from(self._history(table))
+        return next(self._states(table), None)
+
+    def history(self, table: str) -> list[TableState]:
+        """The table's states, from new to old."""
+        return list(self._states(table))
+
+    def count(self, table: str) -> int:
+        return self.read(table).count()
 
     def read(self, table: str, version: int | None = None) -> DataFrame:
         reader = self.spark.read if version is None else self.spark.read.option("versionAsOf", version)
         return reader.table(self.identifier(table))
 
-    def write(self, table: str, frame: DataFrame, stamp: Stamp) -> TableState:
-        """Replaces the table's rows with `frame` in one commit."""
+    def write(
+        self, table: str, frame: DataFrame, stamp: Stamp, regions: Collection[str] | None = None
+    ) -> TableState:
+        """In one commit, puts `frame` in place of the rows of `regions`, or of all rows."""
+        writer = frame.select(TABLES[table].columns).writeTo(self.identifier(table))
+        writer = writer.option("userMetadata", stamp.model_dump_json())
         with self._claimed(table):
-            writer = frame.select(TABLES[table].columns).writeTo(self.identifier(table)).using("delta")
-            for key, value in {**properties(table), "comment": TABLES[table].description}.items():
-                writer = writer.tableProperty(key, value)
-            writer.option("userMetadata", stamp.model_dump_json()).createOrReplace()
+            if regions is None:
+                for key, value in {**properties(table), "comment": TABLES[table].description}.items():
+                    writer = writer.tableProperty(key, value)
+                writer.using("delta").createOrReplace()
+            else:
+                self._patch(writer, regions)
             return self.written(table)
+
+    def has_files(self, table: str, version: int) -> bool:
+        """Whether that version can still be read."""
+        try:
+            self.read(table, version).selectExpr(f"max(length({TABLES[table].columns[0]}))").collect()
+        except Exception as error:
+            if not re.search("FILE_NOT_EXIST|FileNotFound|TIME_TRAVEL|VersionNotFound", str(error)):
+                raise
+            return False
+        return True
+
+    def purge(self, tables: Sequence[str]) -> None:
+        """Deletes every file that the present version of these tables does not use."""
+        retention = "'delta.deletedFileRetentionDuration'"
+        for name in map(self.identifier, tables):
+            self.spark.sql(f"ALTER TABLE {name} SET TBLPROPERTIES ({retention} = 'interval 0 seconds')")
+            self.spark.sql(f"VACUUM {name}").collect()
+            self.spark.sql(f"ALTER TABLE {name} UNSET TBLPROPERTIES ({retention})")
 
     def written(self, table: str) -> TableState:
         if state := self.state(table):
@@ -102,6 +132,22 @@ class Warehouse(ABC):
             [empty, *(part.cast(empty.schema) for part in self.scan(table, columns, where))]
         )
 
+    def _states(self, table: str) -> Iterator[TableState]:
+        if self.exists(table):
+            check_ownership(self.place(table), self._properties(table))
+            yield from states_in(self._history(table))
+
+    @staticmethod
+    def _patch(writer: DataFrameWriterV2, regions: Collection[str]) -> None:
+        from pyspark.sql import functions as F
+
+        # Delta skips a commit that changes no file, and with it the stamp, unless it notes a transaction.
+        writer = writer.option("txnAppId", f"serendip-{uuid.uuid4()}").option("txnVersion", 0)
+        if regions:
+            writer.overwrite(F.col("region").isin(sorted(regions)))
+        else:
+            writer.append()
+
     def _claimed(self, table: str) -> AbstractContextManager[None]:
         """Creates the empty table first, so that the files of a killed first write are known to be ours."""
         if not self.exists(table):
@@ -121,7 +167,9 @@ class Warehouse(ABC):
 
     def _history(self, table: str) -> Iterator[Mapping[str, Any]]:
         history = self.spark.sql(f"DESCRIBE HISTORY {self.identifier(table)} LIMIT 1000")
-        commits = history.select("version", "operation", "operationMetrics", "userMetadata").collect()
+        commits = history.selectExpr(
+            "version", "unix_millis(timestamp) AS timestamp", "operation", "operationMetrics", "userMetadata"
+        ).collect()
         return (commit.asDict() for commit in commits)
 
 

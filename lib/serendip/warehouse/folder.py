@@ -17,7 +17,7 @@ from serendip.errors import WarehouseError
 from serendip.warehouse.base import Where, properties
 from serendip.warehouse.state import foreign
 from serendip.warehouse.tables import TABLES
-from serendip.warehouse.uri import UriWarehouse
+from serendip.warehouse.uri import SCRATCH, UriWarehouse
 
 
 class FolderWarehouse(UriWarehouse):
@@ -47,11 +47,21 @@ class FolderWarehouse(UriWarehouse):
                 f"Cannot make the warehouse folder {self.location}: {error.strerror}. Choose another."
             ) from None
         with _lock(self.path(), fcntl.LOCK_EX if exclusive else fcntl.LOCK_SH, on_wait):
+            if exclusive:
+                # Whatever is there now was left by a run that was killed.
+                shutil.rmtree(self.path(SCRATCH), ignore_errors=True)
             try:
                 yield
             finally:
                 if is_new:
                     _remove_if_empty(self.path())
+
+    def count(self, table: str) -> int:
+        return DeltaTable(self.path(table)).count()
+
+    def purge(self, tables: Sequence[str]) -> None:
+        for table in tables:
+            DeltaTable(self.path(table)).vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
 
     def append(self, table: str, rows: pa.Table) -> None:
         with self._claimed(table):

@@ -1,6 +1,9 @@
 """What a table holds at present, as told by its Delta log."""
 
-from collections.abc import Iterable, Mapping
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
@@ -13,24 +16,59 @@ FORMAT_PROPERTY = "serendip.formatVersion"
 _UPKEEP = ("OPTIMIZE", "VACUUM", "SET TBLPROPERTIES", "UNSET TBLPROPERTIES", "CHANGE COLUMN", "REORG")
 
 
+def digest(*values: Any) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+
+
+class Revision(BaseModel):
+    """Names a table's contents: `base` as last made whole, `patches` each region's changes since."""
+
+    base: str
+    patches: dict[str, str] = {}
+
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.base, self.patches)
+
+    def differences(self, other: "Revision") -> set[str] | None:
+        """The regions in which the two differ. None if they may differ anywhere."""
+        if self.base != other.base:
+            return None
+        return {region for region, _ in self.patches.items() ^ other.patches.items()}
+
+    def patched(self, regions: Iterable[str], cause: str) -> "Revision":
+        changed = {region: digest(self.patches.get(region), cause) for region in regions}
+        return Revision(base=self.base, patches=self.patches | changed)
+
+
 class Stamp(BaseModel):
-    """What Serendip records in each commit, so that a table and its provenance change together."""
+    """What Serendip records in each commit, so that a table and its provenance change together.
+
+    `inputs` holds the fingerprint of each table that it was made from.
+    """
 
     run_id: str
-    fingerprint: str
+    revision: Revision
     settings: dict[str, Any]
     inputs: dict[str, str]
 
 
 class TableState(NamedTuple):
+    """A commit that changed rows. `rows` counts those that it wrote. One not by Serendip has no `stamp`."""
+
     version: int
+    time: datetime
     rows: int
     stamp: Stamp | None
 
     @property
-    def revision(self) -> str:
-        """Changes when the table's rows may have, whoever changed them."""
-        return self.stamp.fingerprint if self.stamp else f"edited-{self.version}"
+    def revision(self) -> Revision:
+        return self.stamp.revision if self.stamp else Revision(base=f"edited {self.version}")
+
+    def stamped_by(self, run_id: str) -> Stamp:
+        """For a run that writes these rows again, or some of them."""
+        stamp = self.stamp or Stamp(run_id=run_id, revision=self.revision, settings={}, inputs={})
+        return stamp.model_copy(update={"run_id": run_id})
 
 
 def check_ownership(where: str, properties: Mapping[str, str]) -> None:
@@ -51,15 +89,14 @@ def foreign(where: str) -> WarehouseError:
     )
 
 
-def state_from(history: Iterable[Mapping[str, Any]]) -> TableState | None:
-    """The last commit that changed rows, in a history that runs from new to old."""
+def states_in(history: Iterable[Mapping[str, Any]]) -> Iterator[TableState]:
+    """The commits that changed rows, in a history that runs from new to old with times in milliseconds."""
     for commit in history:
-        if commit["operation"] == "CREATE TABLE":
-            break
-        if not commit["operation"].startswith(_UPKEEP):
-            rows = int((commit.get("operationMetrics") or {}).get("numOutputRows", 0))
-            return TableState(commit["version"], rows, _stamp(commit.get("userMetadata")))
-    return None
+        if commit["operation"] != "CREATE TABLE" and not commit["operation"].startswith(_UPKEEP):
+            metrics = commit.get("operationMetrics") or {}
+            rows = int(metrics.get("numOutputRows", 0)) - int(metrics.get("numCopiedRows", 0))
+            time = datetime.fromtimestamp(commit["timestamp"] / 1000, UTC)
+            yield TableState(commit["version"], time, rows, _stamp(commit.get("userMetadata")))
 
 
 def _stamp(metadata: str | None) -> Stamp | None:

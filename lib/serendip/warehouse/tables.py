@@ -72,6 +72,10 @@ TABLES = {
         "How the check-ins of a user at a POI divide between training and test.",
     ),
     "evaluation_lists": Table(LISTS, "One listed place, learned from the training part."),
+    "tallies": Table(
+        "region string, model string, n int, population string, metric string, total double, count bigint",
+        "A metric is total / count. For exposure, count POIs were listed total times each.",
+    ),
     "metrics": Table(
         "region string, model string, n int, population string, metric string, value double",
         "One metric of the top n of a model. A null region stands for all regions together.",
@@ -81,6 +85,10 @@ TABLES = {
         "fingerprint string, row_counts map<string,bigint>, versions_read map<string,bigint>, "
         "versions_written map<string,bigint>",
         "One finished stage.",
+    ),
+    "forgotten": Table(
+        "forgotten_at timestamp, user_hash string, key string, key_check string",
+        "The keyed hash of one user who asked to be forgotten.",
     ),
 }
 

@@ -1,0 +1,18 @@
+"""Sees the check-ins as they stood at the moment `as_of`."""
+
+from datetime import datetime
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+
+def has_later_checkins(checkins: DataFrame, as_of: datetime) -> bool:
+    return not checkins.where(_is_later(as_of)).isEmpty()
+
+
+def checkins_as_of(checkins: DataFrame, as_of: datetime | None) -> DataFrame:
+    return checkins.where(F.col("timestamp").isNull() | ~_is_later(as_of)) if as_of else checkins
+
+
+def _is_later(as_of: datetime) -> Column:
+    return F.col("timestamp") > F.lit(as_of.isoformat()).cast("timestamp")

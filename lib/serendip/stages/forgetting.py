@@ -1,0 +1,75 @@
+"""Removes a person from every table, and from every older version of it."""
+
+import time
+
+from pyspark.sql import DataFrame
+from pyspark.sql import functions as F
+
+from serendip.stages.events import Event
+from serendip.stages.forgotten import Forgotten
+from serendip.stages.registry import STAGES
+from serendip.stages.runner import Run
+from serendip.warehouse.state import TableState
+
+_USER_COLUMNS = ("user_id", "neighbour_id")
+
+
+def forget(run: Run, user: str) -> bool:
+    """Returns whether the user had check-ins. Safe to repeat, which also finishes one that was cut short.
+
+    The hash is stored first, so the user stays out of later ingests whatever happens next. The id only ever
+    stands in a DataFrame, never in a predicate, which Delta would record in its log.
+    """
+    warehouse, started = run.warehouse, time.monotonic()
+    with run.opened(exclusive=True):
+        for table in STAGES["ingest"].writes:
+            warehouse.written(table)
+        run.listener(Event("started", run.run_id, "forget"))
+        states = {
+            table: state
+            for stage in STAGES.values()
+            for table in stage.writes
+            if (state := warehouse.state(table))
+        }
+        forgotten = Forgotten.load(warehouse).add(warehouse, user)
+        person = warehouse.spark.createDataFrame([(user,)], "forgotten string")
+        home = _regions_with(person, warehouse.read("checkins"))
+        written = _erase_ingested(run, states, person, forgotten, home)
+        for table in states.keys() - set(STAGES["ingest"].writes):
+            rows = warehouse.read(table)
+            if regions := _regions_with(person, rows):
+                rest = _without(person, rows.where(F.col("region").isin(regions)))
+                written[table] = warehouse.write(table, rest, states[table].stamped_by(run.run_id), regions)
+        warehouse.purge(list(states))
+        run.record("forget", started, written)
+    return bool(home)
+
+
+def _erase_ingested(
+    run: Run, states: dict[str, TableState], person: DataFrame, forgotten: Forgotten, regions: list[str]
+) -> dict[str, TableState]:
+    """Places that nobody else visited go too. The regions count as changed, so the next run redoes them."""
+    warehouse, in_regions = run.warehouse, F.col("region").isin(regions)
+    stamp = states["checkins"].stamped_by(run.run_id)
+    stamp.revision = stamp.revision.patched(regions, f"forget {len(forgotten.hashes)}")
+    checkins = _without(person, warehouse.read("checkins").where(in_regions))
+    pois = warehouse.read("pois").where(in_regions).join(checkins, ["region", "poi_id"], "semi")
+    return {
+        "rejects": warehouse.write("rejects", forgotten.erased_from(warehouse.read("rejects")), stamp),
+        "pois": warehouse.write("pois", pois, stamp, regions),
+        "checkins": warehouse.write("checkins", checkins, stamp, regions),
+    }
+
+
+def _regions_with(person: DataFrame, rows: DataFrame) -> list[str]:
+    regions: set[str] = set()
+    for column in set(_USER_COLUMNS) & set(rows.columns):
+        theirs = rows.join(F.broadcast(person), rows[column] == person["forgotten"], "semi")
+        regions |= {row.region for row in theirs.select("region").distinct().collect()}
+    return sorted(regions)
+
+
+def _without(person: DataFrame, rows: DataFrame) -> DataFrame:
+    for column in set(_USER_COLUMNS) & set(rows.columns):
+        rows = rows.join(F.broadcast(person), F.col(column) == F.col("forgotten"), "anti")
+    return rows

@@ -1,0 +1,48 @@
+"""Works out what a stage's tables would be called if it ran now."""
+
+from collections.abc import Mapping
+
+from serendip.config import Inputs, Settings
+from serendip.stages.registry import Stage
+from serendip.warehouse.base import Warehouse
+from serendip.warehouse.state import Revision, Stamp, TableState, digest
+
+
+def stamp_for(
+    stage: Stage,
+    run_id: str,
+    warehouse: Warehouse,
+    sources: Mapping[str, TableState],
+    settings: Settings,
+    inputs: Inputs,
+) -> Stamp:
+    """The same settings and sources give the same revision, region by region."""
+    everything = settings.model_dump(mode="json") | {"models": settings.model_extra}
+    chosen = {key: everything[key] for key in stage.settings}
+    revisions = {table: state.revision for table, state in sources.items()}
+    bases = {table: revision.base for table, revision in revisions.items()}
+    # The first category ever changes which models run, in every region.
+    has_categories = [bool(state.rows) for table, state in sources.items() if table == "category_similarity"]
+    base = digest(stage.name, chosen, bases, has_categories, _outside(stage, warehouse, settings, inputs))
+    patches = {
+        region: digest([revision.patches.get(region) for revision in revisions.values()])
+        for region in {region for revision in revisions.values() for region in revision.patches}
+    }
+    fingerprints = {table: revision.fingerprint for table, revision in revisions.items()}
+    return Stamp(
+        run_id=run_id, revision=Revision(base=base, patches=patches), settings=chosen, inputs=fingerprints
+    )
+
+
+def _outside(stage: Stage, warehouse: Warehouse, settings: Settings, inputs: Inputs) -> object:
+    """The identity of what the stage reads besides other stages' tables."""
+    from serendip.sources import fingerprint
+
+    if stage.name == "ingest":
+        inputs.check()
+        return fingerprint(warehouse.spark, inputs), len(warehouse.fetch("forgotten")) if warehouse.state(
+            "forgotten"
+        ) else 0
+    if stage.name == "similarity" and settings.similarity.table:
+        return fingerprint(warehouse.spark, Inputs(settings.similarity.table))
+    return None

@@ -1,0 +1,67 @@
+import re
+import tomllib
+from importlib.metadata import entry_points, version
+
+import pytest
+from databricks.bundles.jobs import Job
+from typer.main import get_command
+
+from bundle import BUNDLE, FOLDER, JOB, task_arguments
+from deployment import ROOT
+from serendip.cli import app
+from serendip.config import load_settings
+from serendip.stages.registry import STAGES
+from serendip.warehouse.jars import DELTA_VERSION, delta_coordinate
+
+ARGUMENTS = task_arguments(schema="main.places", checkins="/Volumes/main/places/input", run_id="7")
+
+
+def test_the_job_fits_databricks_models():
+    assert Job.from_dict(JOB).as_dict() == JOB
+
+
+def test_the_tasks_follow_the_registry():
+    after = {
+        task["task_key"]: [one["task_key"] for one in task.get("depends_on", [])] for task in JOB["tasks"]
+    }
+    assert after == {name: stage.after for name, stage in STAGES.items()}
+
+
+@pytest.mark.parametrize("name", STAGES)
+def test_a_task_runs_its_own_stage_alone(name):
+    command, *arguments = ARGUMENTS[name]
+    options = get_command(app).commands[command].make_context(command, arguments).params
+    ran = set(STAGES) - set(options["skip"].split(",")) if STAGES[name].optional else {command}
+    assert ran == {name}
+    assert (options["schema"], options["run_id"]) == ("main.places", "7")
+    assert bool(options.get("checkins")) == (not STAGES[name].reads)
+
+
+def test_the_tasks_name_an_entry_point_and_an_environment_that_exist():
+    for task in JOB["tasks"]:
+        wheel = task["python_wheel_task"]
+        (script,) = entry_points(group="console_scripts", name=wheel["entry_point"])
+        assert script.dist.name == wheel["package_name"]
+        assert task["environment_key"] in [one["environment_key"] for one in JOB["environments"]]
+
+
+@pytest.mark.parametrize("target", ["dev", "prod"])
+def test_a_target_gives_every_variable_a_value(target):
+    used = set(re.findall(r"\$\{var\.(\w+)}", (FOLDER / "serendip.job.yml").read_text()))
+    defaults = {name for name, variable in BUNDLE["variables"].items() if "default" in variable}
+    assert used == set(BUNDLE["variables"]) == defaults | set(BUNDLE["targets"][target]["variables"])
+
+
+def test_every_stage_has_a_job_script():
+    for name in ("run", *STAGES):
+        assert f'main(["{name}", *sys.argv[1:]])' in (ROOT / f"jobs/{name}.py").read_text()
+
+
+def test_delta_has_one_version_everywhere():
+    dag = tomllib.loads((ROOT / "conf/airflow/serendip.toml").read_text())
+    assert version("delta-spark") == DELTA_VERSION
+    assert dag["operator"]["packages"] == delta_coordinate()
+
+
+def test_the_cluster_config_changes_no_result():
+    assert load_settings(ROOT / "conf/cluster.toml").model_fields_set == {"scoring"}
