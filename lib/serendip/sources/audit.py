@@ -41,11 +41,10 @@ class Accounting(NamedTuple):
         return {f"rows_{name}": count for name, count in self._asdict().items() if count is not None}
 
     def __str__(self) -> str:
-        filtered = "" if self.filtered is None else f" + {self.filtered:,} filtered out"
-        return (
-            f"{counted(self.read, 'row')} read = {self.kept:,} kept + {counted(self.duplicates, 'duplicate')} "
-            f"+ {self.rejected:,} rejected{filtered}."
-        )
+        terms = [f"{self.kept:,} kept", counted(self.duplicates, "duplicate"), f"{self.rejected:,} rejected"]
+        if self.filtered is not None:
+            terms.append(f"{self.filtered:,} filtered out")
+        return f"{counted(self.read, 'row')} read = {' + '.join(terms)}."
 
 
 def date_order(
@@ -75,7 +74,8 @@ def check_rows(
     # Once the user has named the encoding, a row that breaks it is only a damaged row.
     if reasons[NOT_UTF8] and not getattr(settings, wanted.kind.encoding_setting or ""):
         raise InputError(
-            f"{path} is not UTF-8 in {counted(reasons[NOT_UTF8], 'row')}, such as {_example(rows, NOT_UTF8)}. "
+            f"{path} is not UTF-8 in {counted(reasons[NOT_UTF8], 'row')}, "
+            f"such as {_example(rows, NOT_UTF8)}. "
             f"{encoding_remedy(wanted)}; set it to utf-8 to reject those rows."
         )
     rejected = reasons.total()
@@ -85,16 +85,17 @@ def check_rows(
             f"\n  {reason} ({reasons[reason]:,}): {_example(rows, reason)}" for reason in commonest
         )
         raise InputError(
-            f"{path}: {rejected:,} of {counted(read, 'row')} cannot be used ({rejected / read:.1%}). Correct them "
-            f"or the columns settings, or raise input.max_reject_share from {settings.max_reject_share:g}.{examples}"
+            f"{path}: {rejected:,} of {counted(read, 'row')} cannot be used ({rejected / read:.1%}). "
+            "Correct them or the columns settings, or raise input.max_reject_share "
+            f"from {settings.max_reject_share:g}.{examples}"
         )
 
 
 def check_time_unit(path: str, tally: Tally, settings: InputSettings) -> None:
     if not settings.time_unit and all(group.like_a_day for group in tally.usable):
         raise InputError(
-            f"{path}: the times look like a spreadsheet's day numbers; as seconds they all fall on 1 January 1970. "
-            "Set input.time_unit to spreadsheet_days or seconds."
+            f"{path}: the times look like a spreadsheet's day numbers; as seconds they all fall on "
+            "1 January 1970. Set input.time_unit to spreadsheet_days or seconds."
         )
 
 
@@ -110,19 +111,18 @@ def check_listed(path: str, tally: Tally, visits: DataFrame) -> None:
         )
 
 
-def check_categories(path: str, categories: int, complete: bool = True) -> None:
-    if categories > MAX_CATEGORIES or not complete:
-        raise InputError(
-            f"{path} has more than {MAX_CATEGORIES:,} categories, the limit. Set columns.category to a coarser "
-            'column, or to "" to go without.'
-        )
+def too_many_categories(path: str) -> InputError:
+    return InputError(
+        f"{path} has more than {MAX_CATEGORIES:,} categories, the limit. "
+        'Set columns.category to a coarser column, or to "" to go without.'
+    )
 
 
 def check_filters(path: str, tally: Tally, regions: list[str], wanted: FilterSettings) -> None:
     for name in wanted.regions:
         if name.lower() not in map(str.lower, regions):
             raise InputError(
-                f"filter.regions names '{name}', where {path} has no check-ins. {suggestion(name, regions)}"
+                f"filter.regions names '{name}', which {path} lacks. {suggestion(name, regions)}"
             )
     if not tally.kept():
         raise InputError(f"The filter settings leave none of the check-ins of {path}. Loosen them.")

@@ -22,7 +22,7 @@ _EARTH_RADIUS_KM = 6371.0088
 
 @dataclass(frozen=True)
 class Cities:
-    """`centres` are points on the unit sphere, where the date line and the poles are places like any other."""
+    """`centres` are points on the unit sphere, where the date line and the poles are not special."""
 
     names: pa.Array
     countries: pa.Array
@@ -34,7 +34,7 @@ class Cities:
         """Cities are sorted, so that the order of the file decides no tie."""
         rows = table.to_pylist()
         cities = sorted(
-            {(mended(c["name"]), c.get("country") or "", c["latitude"], c["longitude"]) for c in rows}
+            {(mended(c["name"]), mended(c.get("country") or ""), c["latitude"], c["longitude"]) for c in rows}
         )
         _, countries, latitudes, longitudes = zip(*cities, strict=True)
         return cls(
@@ -54,6 +54,7 @@ class Cities:
         within = ~unknown & (chords <= 2 * np.sin(self.radius_km / _EARTH_RADIUS_KM / 2))
         nearest = pa.array(indices, mask=unknown)
         country = pc.coalesce(country.cast(pa.string()), self.countries.take(nearest))
+        country = pc.if_else(pc.less_equal(pc.utf8_length(country), 3), pc.utf8_upper(country), country)
         elsewhere = pc.binary_join_element_wise(country, ELSEWHERE, "")
         return pc.if_else(within, self.names.take(nearest), elsewhere)
 
@@ -61,7 +62,9 @@ class Cities:
         def region(latitude: pa.Array, longitude: pa.Array, country: pa.Array) -> pa.Array:
             return self.regions(latitude, longitude, country)
 
-        return F.arrow_udf(region, "string")(position["latitude"], position["longitude"], country)
+        # pyspark reads the kind of UDF from the annotations, which its type stubs do not allow for.
+        udf = F.arrow_udf(region, "string")  # type: ignore[call-overload]
+        return udf(position["latitude"], position["longitude"], country)
 
 
 def read_cities(spark: SparkSession, path: str, settings: InputSettings) -> Cities:

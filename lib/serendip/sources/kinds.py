@@ -1,10 +1,13 @@
-"""The kinds of input: the columns of each, the names they go by, and the published layouts without a header."""
+"""The kinds of input: their columns, the names those go by, and the published layouts without a header."""
 
 from typing import NamedTuple
 
 
 class Kind(NamedTuple):
-    """`names` match a column's name in lower case, without punctuation. `vague_names` count where none does."""
+    """`names` match a column's name in lower case, without punctuation; `vague_names` count where none does.
+
+    A layout gives the role of each field, or a dash for one that is not read.
+    """
 
     noun: str
     required: tuple[str, ...]

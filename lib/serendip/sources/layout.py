@@ -86,7 +86,8 @@ def _headed(path: str, readings: dict[str, list[_Line]], wanted: Wanted, enough:
         (len(roles), separator, number)
         for separator, lines in readings.items()
         for number, line in enumerate(lines[:_LINES_ABOVE_HEADER])
-        if (roles := wanted.recognised(line.fields)) and roles >= enough and _heads(lines, number, separator)
+        if (roles := wanted.recognised(line.fields)) and roles >= enough
+        if _may_be_header(lines, number, separator, len(roles))
     ]
     if not candidates:
         return None
@@ -97,15 +98,15 @@ def _headed(path: str, readings: dict[str, list[_Line]], wanted: Wanted, enough:
     return Layout(separator, header.width, tuple(columns.items()), header.text, titles)
 
 
-def _heads(lines: list[_Line], number: int, separator: str) -> bool:
+def _may_be_header(lines: list[_Line], number: int, separator: str, roles: int) -> bool:
     """Keeps a POI called "Venue", or the words of a title, from passing for a header."""
     line = lines[number]
-    has_numbers = any(re.fullmatch(_NUMBER, field) for field in line.fields)
-    if separator == " " and any(other in line.text for other in SEPARATORS.strip(" ")):
+    if (number or roles == 1) and any(re.fullmatch(_NUMBER, field) for field in line.fields):
         return False
-    if number and has_numbers:
-        return False
-    return line.filled > 1 and (separator != " " or line.width == _usual_width(lines))
+    if separator == " ":
+        only_spaces = not any(other in line.text for other in SEPARATORS.strip(" "))
+        return only_spaces and 1 < line.width == _usual_width(lines)
+    return line.filled > 1
 
 
 def _is_data(line: _Line, width: int) -> bool:
@@ -123,7 +124,7 @@ def _published(path: str, readings: dict[str, list[_Line]], wanted: Wanted) -> L
         return None
     for separator, lines in readings.items():
         for roles in map(str.split, wanted.kind.layouts):
-            fits = [_fits(line, roles) for line in lines]
+            fits = [line.filled > 1 and _fits(line, roles) for line in lines]
             rows = [line for line in lines if line.filled > 1]
             if not any(fits) or 2 * sum(fits) < len(rows) or len(roles) < _usual_width(rows):
                 continue
@@ -150,13 +151,13 @@ def _positional(path: str, readings: dict[str, list[_Line]], wanted: Wanted) -> 
     )
     lines, kind = readings[separator], wanted.kind
     if all(isinstance(wanted.chosen.get(role), int) for role in kind.required):
-        width = max(_usual_width(lines), *(min(len(line.fields) for line in lines),))
+        width = max(_usual_width(lines), min(len(line.fields) for line in lines))
         return Layout(separator, width, tuple(wanted.in_layout(path, ["-"] * width).items()))
     remedy = f"Add a header with {', '.join(kind.required)}"
     if kind.settings:
         settings = " and ".join(f"{kind.settings}.{role}" for role in kind.required)
         remedy = f"Set {settings} to a name in its header, or to a position from 1 if it has none"
     raise InputError(
-        f"{path} has no column for {' or '.join(kind.required)} that is recognised, and is in no known layout "
-        f"of {kind.noun}. It starts with {lines[0].text[:200]!r}. {remedy}."
+        f"{path} has no column for {' or '.join(kind.required)} that is recognised, "
+        f"and is in no known layout of {kind.noun}. It starts with {lines[0].text[:200]!r}. {remedy}."
     )

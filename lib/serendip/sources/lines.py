@@ -38,24 +38,26 @@ def read_lines(
     spark: SparkSession, files: list[File], encoding: str | None, multiline: bool = False
 ) -> DataFrame:
     """`source` and `row` for each line. With `multiline`, a line break within quotes ends no row."""
-    addresses = [file.address for file in files]
     if _is_utf8(encoding) and not multiline:
-        return spark.read.text(addresses).select(source_file(), F.col("value").alias("row"))
-    # Spark splits a file only at the line ends of UTF-8, so each of these is one task.
+        lines = spark.read.text([file.address for file in files])
+        return lines.select(source_file(), F.col("value").alias("row"))
+    # Spark splits a file only at the line ends of UTF-8.
+    contents = whole_files(spark, files, "is not UTF-8 or has line breaks within values")
+    texts = contents.mapInArrow(partial(_decoded, encoding=encoding), "source string, text string")
+    rows = F.regexp_extract_all("text", F.lit(RECORD if multiline else r"[^\r\n]+"), 0)
+    return texts.select("source", F.explode(rows).alias("row"))
+
+
+def whole_files(spark: SparkSession, files: list[File], trait: str) -> DataFrame:
+    """`source` and `content`, for files that Spark cannot parse because each has some `trait`."""
     for file in files:
         if file.size > MAX_WHOLE_FILE:
             raise InputError(
-                f"{file.path} is over {MAX_WHOLE_FILE // 2**20} MB, the limit for a file that is not UTF-8 or "
-                "has line breaks within values. Split it, or save it as Parquet."
+                f"{file.path} is over {MAX_WHOLE_FILE // 2**20} MB, the limit for a file that {trait}. "
+                "Split it into several."
             )
-    if _is_utf8(encoding):
-        texts = spark.read.text(addresses, wholetext=True).select(source_file(), "value")
-    else:
-        contents = spark.read.format("binaryFile").load(addresses).select(source_file(), "content")
-        texts = contents.mapInArrow(partial(_decoded, encoding=encoding), "source string, value string")
-    text = F.ltrim("value", F.lit("\ufeff"))
-    rows = F.regexp_extract_all(text, F.lit(RECORD if multiline else r"[^\r\n]+"), 0)
-    return texts.select("source", F.explode(rows).alias("row"))
+    contents = spark.read.format("binaryFile").load([file.address for file in files])
+    return contents.select(source_file(), "content")
 
 
 def source_file() -> Column:
@@ -75,4 +77,4 @@ def _decoded(batches: Iterator[pa.RecordBatch], encoding: str | None) -> Iterato
     for batch in batches:
         for source, content in zip(batch["source"].to_pylist(), batch["content"], strict=True):
             text = _text(content.as_buffer(), source, encoding, errors="strict").read()
-            yield pa.record_batch({"source": [source], "value": [text]})
+            yield pa.record_batch({"source": [source], "text": [text.removeprefix("\ufeff")]})

@@ -19,18 +19,20 @@ def on_rejects(path: str, reasons: Counter[str]) -> Iterator[str]:
 
 def on_missing_parts(tally: Tally, inputs: Inputs) -> Iterator[str]:
     if inputs.checkins and not tally.kept(lambda group: group.timed):
-        yield "No time column was found, so each row counts as a visit. If there is one, set columns.timestamp."
-    for trait, noun, setting in (
-        ("categorised", "category", "columns.category"),
-        ("located", "usable coordinates", "columns.latitude and columns.longitude"),
-    ):
-        lacking = sum(group.checkins for group in tally.usable if group.wanted and not group[trait])
-        if lacking == tally.kept():
-            yield f"No POI has {'a ' * (noun == 'category')}{noun}. To add that, give --pois or set {setting}."
-        elif lacking:
-            yield f"Kept {counted(lacking, 'check-in')} at POIs with no {noun}."
-    if floats := tally.kept(lambda group: group.float_id):
-        yield f"Ids are text, so 12.0 is not 12: an id ends in .0 in {counted(floats, 'check-in')}."
+        yield "No time column was found, so no row is a duplicate. If there is one, set columns.timestamp."
+    if not tally.kept(lambda group: group.categorised):
+        yield "No POI has a category. If a column holds one, set columns.category."
+    elif lacking := tally.kept(lambda group: not group.categorised):
+        yield f"Kept {counted(lacking, 'check-in')} at POIs with no category."
+    if not tally.kept(lambda group: group.located):
+        yield "No POI has coordinates. If two columns hold them, set columns.latitude and columns.longitude."
+    elif lacking := tally.kept(lambda group: not group.located):
+        yield f"Kept {counted(lacking, 'check-in')} at POIs with no usable coordinates."
+    if formatted := tally.kept(lambda group: group.formatted_id):
+        yield (
+            f"An id looks like a formatted number in {counted(formatted, 'check-in')}. Ids are text: "
+            "1200.0 and 1,200 are not 1200."
+        )
 
 
 def on_poi_file(path: str, tally: Tally) -> Iterator[str]:

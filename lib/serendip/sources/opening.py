@@ -29,7 +29,10 @@ class Opened(NamedTuple):
         return [*self.parts.values(), *([self.pois] if self.pois else [])]
 
     def has(self, role: str) -> bool:
-        return any(role in source.rows.columns for source in self.sources)
+        return bool(self.path_of(role))
+
+    def path_of(self, role: str) -> str:
+        return " and ".join(source.path for source in self.sources if role in source.rows.columns)
 
 
 def open_inputs(spark: SparkSession, inputs: Inputs, settings: Settings) -> Opened:
@@ -76,8 +79,8 @@ def _check_needs(opened: Opened, wanted: tuple[Wanted, Wanted], settings: Settin
             )
     if opened.cities and not (opened.has("latitude") and opened.has("longitude")):
         raise InputError(
-            f"--cities needs coordinates, and {opened.path} has none. Give --pois, or set columns.latitude and "
-            "columns.longitude."
+            f"--cities needs coordinates, and {opened.path} has none. "
+            "Give --pois, or set columns.latitude and columns.longitude."
         )
     timed = all("timestamp" in source.rows.columns for source in opened.parts.values())
     if (settings.filter.start or settings.filter.end) and not timed:

@@ -7,6 +7,7 @@ from functools import reduce
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
+from serendip.categories import MAX_CATEGORIES
 from serendip.config import Inputs, Settings
 from serendip.config.input import InputSettings
 from serendip.sources import audit, notes
@@ -50,7 +51,8 @@ def ingest(
         regions = _regions(merged) if opened.has("region") or settings.filter.regions else []
     audit.check_filters(opened.path, tally, regions, settings.filter)
     spellings = usual_spellings(tally.spellings())
-    audit.check_categories(opened.sources[-1].path, len(set(spellings.values())))
+    if len(set(spellings.values())) > MAX_CATEGORIES:
+        raise audit.too_many_categories(opened.path_of("category"))
     respelt = {old: new for old, new in spellings.items() if old != new}
 
     for part, source in opened.parts.items():
@@ -74,7 +76,7 @@ def _checked_pois(source: Source, settings: InputSettings) -> Counter[str]:
     """The rejected rows of the POI file by their reason."""
     rows = poi_rows(source.rows)
     with reading(source.path):
-        counts = {reason: count for reason, count in rows.groupBy("reason").count().collect()}
+        counts = {row["reason"]: row["count"] for row in rows.groupBy("reason").count().collect()}
     reasons = Counter({reason: count for reason, count in counts.items() if reason})
     audit.check_rows(source.path, sum(counts.values()), reasons, rows, Wanted(POIS), settings)
     return reasons
@@ -87,7 +89,7 @@ def _checked_visits(opened: Opened, settings: Settings, keep: Keep) -> tuple[Dat
         ordered = settings.input.model_copy(update={"date_order": order})
         merged, tally = _tallied(opened, settings.model_copy(update={"input": ordered}), keep)
     for part, source in opened.parts.items():
-        rows = merged.where(F.col("part").eqNullSafe(part))
+        rows = merged.where(F.col("part").eqNullSafe(F.lit(part)))
         audit.check_rows(
             source.path, tally.read(part), tally.reasons(part), rows, Wanted(CHECKINS), settings.input
         )
@@ -102,7 +104,8 @@ def _tallied(opened: Opened, settings: Settings, keep: Keep) -> tuple[DataFrame,
     pois = poi_rows(opened.pois.rows) if opened.pois else None
     merged = with_minimums(keep(visits(rows, pois, opened.cities, settings.filter)), settings.filter, keep)
     tally = Tally.of(merged)
-    audit.check_categories(opened.sources[-1].path, 0, tally.complete)
+    if not tally.complete:
+        raise audit.too_many_categories(opened.path_of("category"))
     return merged, tally
 
 
@@ -119,7 +122,7 @@ def _checkins(merged: DataFrame, repeated: bool) -> DataFrame:
 def _pois(merged: DataFrame, respelt: dict[str, str]) -> DataFrame:
     # Every visit carries the same details of its POI, so this leaves one row for each.
     pois = merged.where(is_kept()).select(TABLES["pois"].columns).distinct()
-    return pois.replace(respelt, subset=["category"]) if respelt else pois
+    return pois.replace(list(respelt), list(respelt.values()), ["category"]) if respelt else pois
 
 
 def _rejects(rows: DataFrame) -> DataFrame:

@@ -22,6 +22,7 @@ from serendip.sources.locations import File, Files, StoredTable, first_cause, lo
 from serendip.wording import counted
 
 _PARQUET, _JSON_LINES = "Parquet", "JSON Lines"
+_NAME_ENCODING = "Give its encoding as input.encoding, input.pois_encoding or input.cities_encoding"
 _READ_FAILURE = re.compile(
     "FAILED_READ_FILE|CANNOT_READ_FILE|CANNOT_MERGE|PARQUET_TYPE|COLUMN_ALREADY|Unicode"
 )
@@ -57,7 +58,7 @@ def reading(path: str) -> Iterator[None]:
         file = re.search(r"while reading file (\S+?)\.?\s", str(error))
         undecodable = re.search(r"Unicode\w*Error: (.*)", str(error))
         cause = undecodable[1] if undecodable else first_cause(error)
-        remedy = "Check the encoding setting" if undecodable else "Check that it is whole, or export it again"
+        remedy = _NAME_ENCODING if undecodable else "Check that it is whole, or export it again"
         raise InputError(f"{file[1] if file else path} cannot be read: {cause}. {remedy}.") from error
 
 
@@ -129,8 +130,8 @@ def _check_text(path: str, head: str, wanted: Wanted) -> None:
     start = head[:4096]
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", start)) > max(2, len(start) // 50):
         raise InputError(
-            f"{path} is a binary file, or text that is not UTF-8. Give CSV, TSV, JSON Lines, Parquet or Delta. "
-            f"If it is text: {encoding_remedy(wanted).replace('Save', 'save')}."
+            f"{path} is a binary file, or text that is not UTF-8. {encoding_remedy(wanted)}. "
+            "The formats that can be read are CSV, TSV, JSON Lines, Parquet and Delta."
         )
     if re.match(r"\s*(\[\s*\{|\{\s*\n)", head):
         raise InputError(
@@ -138,12 +139,12 @@ def _check_text(path: str, head: str, wanted: Wanted) -> None:
         )
     if re.match(rf"\s*[^\r\n]{{{MAX_LINE + 1}}}", head):
         raise InputError(
-            f"{path} starts with a line longer than {MAX_LINE:,} bytes, the limit. Put each row on its own line."
+            f"{path} starts with a line longer than {MAX_LINE:,} bytes, the limit. Give each row a line."
         )
 
 
 def _with_folder_region(rows: DataFrame, file: File, wanted: Wanted) -> DataFrame:
-    """Spark and Hive write a partition column as folders such as `city=Tokyo`, and leave it out of the files."""
+    """Spark writes a partition column as folders such as `city=Tokyo`, and leaves it out of the files."""
     keys = re.findall(r"/(\w+)=[^/]*(?=/)", file.path)
     named = [key for key in keys if "region" in wanted.recognised([key])]
     if "region" in rows.columns or wanted.chosen.get("region") == "" or not named:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pyspark.errors import AnalysisException
 from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
@@ -10,6 +11,7 @@ from serendip.sources.columns import Wanted
 from serendip.sources.delimited import with_text
 from serendip.sources.lines import source_file
 from serendip.sources.locations import Files
+from serendip.sources.nanoseconds import SOURCE, read_as_text
 
 _BROKEN = "_corrupt_record"
 _WHOLE_NUMBERS = ("user_id", "poi_id", "timestamp", "region")
@@ -32,7 +34,14 @@ def parquet_rows(spark: SparkSession, path: str, found: Files, wanted: Wanted) -
     reader = spark.read.option("mergeSchema", len(found.files) > 1)
     if found.root:
         reader = reader.option("basePath", found.root)
-    return table_rows(path, reader.parquet(*(file.address for file in found.files)), wanted, source_file())
+    try:
+        return table_rows(
+            path, reader.parquet(*(file.address for file in found.files)), wanted, source_file()
+        )
+    except AnalysisException as error:
+        if "NANOS" not in str(error):
+            raise
+    return table_rows(path, read_as_text(spark, found.files), wanted, F.col(SOURCE))
 
 
 def json_rows(path: str, lines: DataFrame, wanted: Wanted) -> DataFrame:

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pyspark.sql import DataFrame, Row
+from pyspark.sql import Column, DataFrame, Row
 from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES
 from serendip.sources.cities import ELSEWHERE
 from serendip.sources.filters import is_kept
 from serendip.sources.times import SPREADSHEET_DAYS
+from serendip.sources.values import byte_slice
 from serendip.sources.visits import UNKNOWN_REGION
 
 # Bounds what reaches the driver when a column of free text is taken for the category.
@@ -37,7 +38,7 @@ class Tally:
             "regionless": F.col("region") == UNKNOWN_REGION,
             "timed": F.col("timestamp").isNotNull(),
             "like_a_day": F.unix_seconds("timestamp").between(*SPREADSHEET_DAYS),
-            "float_id": F.col("user_id").endswith(".0") | F.col("poi_id").endswith(".0"),
+            "formatted_id": _is_formatted(F.col("user_id")) | _is_formatted(F.col("poi_id")),
         }
         groups = visits.groupBy(*(trait.alias(name) for name, trait in traits.items())).agg(
             F.count("*").alias("visits"), F.sum("rows").alias("rows"), F.sum("checkins").alias("checkins")
@@ -77,3 +78,9 @@ class Tally:
             if group.spelling:
                 uses[group.spelling] += group.checkins
         return uses
+
+
+def _is_formatted(identifier: Column) -> Column:
+    """True for a number that passed through a spreadsheet. The cheap tests spare most ids the pattern."""
+    grouped = byte_slice(identifier, -4, 1).isin(",", ".", " ")
+    return (grouped | identifier.endswith(".0")) & identifier.rlike(r"^\d+(\.0|([,. ]\d{3})+)$")

@@ -6,7 +6,7 @@ from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
-from serendip.sources.values import clock_offset
+from serendip.sources.values import byte_slice, clock_offset, interpreted
 
 # While `input.date_order` is not set, a date such as 03/04/2012 is held back with what it shows of the order.
 DAY_FIRST, MONTH_FIRST, EITHER_ORDER = "day first", "month first", "day or month first"
@@ -14,6 +14,7 @@ DAY_FIRST, MONTH_FIRST, EITHER_ORDER = "day first", "month first", "day or month
 SPREADSHEET_DAYS = (20_000, 80_000)
 
 _FIRST_MICROSECOND, _LAST_MICROSECOND = -2_208_988_800 * 10**6, 7_258_118_400 * 10**6
+_READING = "struct<micros:bigint,offset:int,order:string>"
 _DAYS_BEFORE_EPOCH = 25_569
 _MONTHS = "JAN,FEB,MAR,APR,MAY,JUN,JUL,AUG,SEP,OCT,NOV,DEC"
 
@@ -39,66 +40,79 @@ _YEAR_FIRST = (
 
 
 def with_times(rows: DataFrame, settings: InputSettings) -> DataFrame:
-    """Parses `timestamp`, and adds the `stated_offset` in its text and the `time_fault` that makes it unusable."""
-    text, micros = F.col("timestamp"), F.col("micros")
+    """Parses `timestamp`. Adds the `stated_offset` in its text, and the `time_fault` that rejects it."""
+    text, quick, other = F.col("timestamp"), F.col("quick"), F.col("other")
     if dict(rows.dtypes)["timestamp"] == "timestamp":
-        nothing = F.lit(None)
-        rows = rows.withColumns({"micros": F.unix_micros(text), "stated_offset": nothing.cast("int")})
-        unread = nothing.cast("string")
+        rows = rows.withColumns({"quick": F.unix_micros(text), "other": F.lit(None).cast(_READING)})
+        offset = other["offset"]
     else:
-        rows = _with_micros(rows, settings)
-        unread = F.lit("unreadable time")
-        if not settings.date_order:
-            unread = F.coalesce(_order_shown(text), unread)
-    in_range = micros.between(_FIRST_MICROSECOND, _LAST_MICROSECOND)
-    fault = F.when(text.isNull(), "no time").when(micros.isNull(), unread).when(~in_range, "impossible time")
-    return rows.withColumns({"time_fault": fault, "timestamp": F.when(in_range, F.timestamp_micros(micros))})
-
-
-def _with_micros(rows: DataFrame, settings: InputSettings) -> DataFrame:
-    """The spellings of large data sets take a short cut; the others are first rewritten with the year first."""
-    text, quick, parts = F.col("timestamp"), F.col("quick"), F.col("parts")
-    short_cut = (
-        F.when(text.rlike(_FOURSQUARE), _foursquare(text))
-        .when(text.rlike(_ISO + "Z$"), _micros(text))
-        .when(text.rlike(_ISO + "$"), _micros(F.concat(text, F.lit(f" {settings.time_zone}"))))
-        .when(text.rlike(_NUMBER), _from_number(text, settings))
-    )
-    offset = clock_offset(F.concat(F.get(parts, 7), F.rpad(F.get(parts, 8), 2, "0")))
-    return (
-        rows.withColumn("quick", short_cut)
-        .withColumn("parts", F.when(quick.isNull(), _parts(text, settings)))
-        .withColumns(
-            {
-                "micros": F.coalesce(quick, F.when(F.size(parts) == 10, _from_parts(parts, settings))),
-                # +00:00 says that the time is in UTC, not that the place is.
-                "stated_offset": F.when(parts.isNotNull(), F.when(offset != 0, offset)),
-            }
+        reading = interpreted(text, lambda text: _other_spelling(text, settings))
+        rows = rows.withColumn("quick", _common_spelling(text, settings))
+        rows = rows.withColumn("other", F.when(quick.isNull(), reading))
+        offset = F.when(quick.isNull(), other["offset"]).when(
+            byte_slice(text, -3, 1) == ":", clock_offset(text)
         )
+    micros = F.coalesce(quick, other["micros"])
+    in_range = micros.between(_FIRST_MICROSECOND, _LAST_MICROSECOND)
+    fault = (
+        F.when(text.isNull(), "no time")
+        .when(micros.isNull(), F.coalesce(other["order"], F.lit("unreadable time")))
+        .when(~in_range, "a time outside 1900 to 2199")
     )
+    rows = rows.withColumns(
+        {"timestamp": F.when(in_range, F.timestamp_micros(micros)), "offset": offset, "time_fault": fault}
+    )
+    # +00:00 says that the time is in UTC, not that the place is.
+    return rows.withColumn("stated_offset", F.when(F.col("offset") != 0, F.col("offset")))
+
+
+def _common_spelling(text: Column, settings: InputSettings) -> Column:
+    """Microseconds, for the spellings that large data sets use."""
+    common = (
+        F.when(text.rlike(_FOURSQUARE), _foursquare(text))
+        .when(text.rlike(_ISO + r"(?:Z|[-+]\d\d:\d\d)$"), _micros(text))
+        .when(text.rlike(_ISO + "$"), _micros(F.concat(text, F.lit(f" {settings.time_zone}"))))
+    )
+    if settings.time_unit:
+        return common
+    whole = text.try_cast("long")
+    return common.when(text.rlike(r"^\d{9,10}$"), whole * 10**6).when(text.rlike(r"^\d{13}$"), whole * 10**3)
+
+
+def _other_spelling(text: Column, settings: InputSettings) -> Column:
+    """A `_READING` of any other text. What is not a number is first rewritten with the year first."""
+
+    def reading(parts: Column) -> Column:
+        offset = clock_offset(F.concat(F.get(parts, 7), F.rpad(F.get(parts, 8), 2, "0")))
+        spelt_out = F.when(F.size(parts) == 10, _from_parts(parts, settings))
+        return F.struct(
+            F.when(text.rlike(_NUMBER), _from_number(text, settings)).otherwise(spelt_out).alias("micros"),
+            offset.alias("offset"),
+            (F.lit(None).cast("string") if settings.date_order else _order_shown(text)).alias("order"),
+        )
+
+    return interpreted(_parts(text, settings), reading)
 
 
 def _micros(text_with_zone: Column) -> Column:
     return F.unix_micros(text_with_zone.try_cast("timestamp"))
 
 
-def _month_number(name: Column) -> Column:
-    return F.find_in_set(name, F.lit(_MONTHS)).cast("string")
-
-
 def _foursquare(text: Column) -> Column:
-    """`Tue Apr 03 18:00:09 +0000 2012`, by position: several times quicker than a pattern."""
-    month = _month_number(F.upper(text.substr(5, 3)))
-    day = F.concat_ws("-", text.substr(27, 4), month, text.substr(9, 2)).try_cast("date")
-    hours, minutes, seconds = (text.substr(start, 2).try_cast("long") for start in (12, 15, 18))
-    return (((F.unix_date(day) * 24 + hours) * 60 + minutes) * 60 + seconds) * 10**6
+    """`Tue Apr 03 18:00:09 +0000 2012`, by position: much quicker than a pattern."""
+    month = F.find_in_set(byte_slice(text, 5, 3), F.lit(_MONTHS.title())).cast("string")
+    day = F.concat_ws("-", byte_slice(text, 27, 4), month, byte_slice(text, 9, 2)).try_cast("date")
+    hours, minutes, seconds = (byte_slice(text, start, 2).try_cast("long") for start in (12, 15, 18))
+    return (((F.unix_date(day).cast("long") * 24 + hours) * 60 + minutes) * 60 + seconds) * 10**6
 
 
 def _from_number(text: Column, settings: InputSettings) -> Column:
     amount = F.replace(text, F.lit(","), F.lit(".")).try_cast("decimal(26,7)")
     if settings.time_unit == "spreadsheet_days":
-        seconds = F.round((text.try_cast("double") - _DAYS_BEFORE_EPOCH) * 86_400).try_cast("int")
-        return F.unix_micros(F.to_utc_timestamp(F.timestamp_seconds(seconds), settings.time_zone))
+        seconds = F.round((F.when(amount.between(0, 10**6), amount) - _DAYS_BEFORE_EPOCH) * 86_400)
+        return F.unix_micros(
+            F.to_utc_timestamp(F.timestamp_seconds(seconds.cast("long")), settings.time_zone)
+        )
     if settings.time_unit:
         return (amount * (10**6 if settings.time_unit == "seconds" else 10**3)).try_cast("long")
     # Between 1973 and 5138, each unit has magnitudes of its own.
@@ -113,8 +127,7 @@ def _parts(text: Column, settings: InputSettings) -> Column:
     rewrites = list(_TO_YEAR_FIRST)
     if settings.date_order:
         month_day = "$2-$1" if settings.date_order == "day_first" else "$1-$2"
-        rewrites += [(_SHORT_DATE, f"$3$4-{month_day}"), (r"^(\d\d-\d\d?-\d\d?)(?![-\d])", "20$1")]
-        rewrites.insert(0, (r"^\d\d?-\d\d?-\d\d?(?!\d).*", ""))
+        rewrites += [(_SHORT_DATE, f"$3$4/{month_day}"), (r"^\d\d/\d\d?-", "20$0")]
     rewrites.append((_YEAR_FIRST, "\n".join(f"${group}" for group in range(1, 11))))
     return F.split(reduce(lambda value, rule: F.regexp_replace(value, *rule), rewrites, F.upper(text)), "\n")
 
@@ -130,7 +143,7 @@ def _from_parts(parts: Column, settings: InputSettings) -> Column:
         .when(utc != "", "UTC")
         .otherwise(settings.time_zone)
     )
-    month = F.when(F.length(month) == 3, _month_number(month)).otherwise(month)
+    month = F.when(F.length(month) == 3, F.find_in_set(month, F.lit(_MONTHS)).cast("string")).otherwise(month)
     seconds = F.when(second == "", "00").otherwise(F.translate(second, ",", "."))
     clock = F.concat_ws(":", hours.cast("string"), F.lpad(minute, 2, "0"), seconds)
     return _micros(F.concat_ws(" ", F.concat_ws("-", year, month, day), clock, zone))

@@ -1,10 +1,26 @@
 """Text, numbers and positions as people write them. None of these expressions can fail."""
 
+from collections.abc import Callable
+
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 _NOTHING = ("", "\\N", "NULL", "#N/A")
 _FULL_WIDTH_DIGITS = "".join(chr(0xFF10 + digit) for digit in range(10))
+
+
+def interpreted(value: Column, expression: Callable[[Column], Column]) -> Column:
+    """`expression(value)`, for a long expression that few rows need.
+
+    Spark compiles a chain of selects into one Java method, and Java optimises none over 8 kB: inlined, the
+    rare spellings make every row ten times slower. A lambda's body stays out of that method.
+    """
+    return F.get(F.transform(F.array(value), lambda element: expression(element)), 0)
+
+
+def byte_slice(text: Column, start: int, length: int) -> Column:
+    """`substring` for ASCII, without the cost of counting characters."""
+    return F.substring(text.cast("binary"), start, length).cast("string")
 
 
 def trimmed(value: Column) -> Column:
@@ -18,9 +34,13 @@ def or_null(text: Column) -> Column:
 
 def number(text: Column) -> Column:
     """Also takes a decimal comma, a degree sign, a compass letter and an accountant's minus."""
+    return F.coalesce(text.try_cast("double"), interpreted(text, _written_number))
+
+
+def _written_number(text: Column) -> Column:
     plain = F.translate(text, f"{_FULL_WIDTH_DIGITS}\uff0e,\uff0d−–° ", "0123456789..---")
     signed = F.regexp_replace(plain, r"^\((.*)\)$|^(.*)[-SW]$", "-$1$2")
-    return F.coalesce(text.try_cast("double"), F.rtrim(signed, F.lit("NE")).try_cast("double"))
+    return F.rtrim(signed, F.lit("NE")).try_cast("double")
 
 
 def is_position(latitude: Column, longitude: Column) -> Column:
@@ -32,7 +52,9 @@ def is_position(latitude: Column, longitude: Column) -> Column:
 def offset_amount(text: Column) -> Column:
     """The number in a column of UTC offsets, or the minutes in `+05:30`."""
     short = F.when(F.octet_length(text) <= 4, text.try_cast("int"))
-    return F.coalesce(short, clock_offset(text), number(text))
+    return F.coalesce(
+        short, interpreted(text, lambda text: F.coalesce(clock_offset(text), _written_number(text)))
+    )
 
 
 def offset_minutes(amount: Column) -> Column:

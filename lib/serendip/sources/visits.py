@@ -70,17 +70,14 @@ def _with_latest_details(merged: DataFrame) -> DataFrame:
 
 def _listings(pois: DataFrame, key: list[str], cities: Cities | None) -> DataFrame:
     """One row for each POI of the POI file. Of several, each detail takes its greatest value."""
-    details = [name for name in present(pois, ("region", *DETAILS)) if name not in key]
-    listings = (
-        pois.repartition(*key)
-        .groupBy(*key)
-        .agg(F.count("poi_id").alias("listings"), *(F.max(name).alias(name) for name in details))
-        # Filtering on the id instead would be pushed below the parser, which would then run twice.
-        .where(F.col("listings") > 0)
-    )
+    details = {name: F.max(name) for name in present(pois, ("name", "category", "position", "region"))}
     if cities:
-        listings, details = _with_city(listings, cities), [*details, "region"]
-    return listings.withColumnsRenamed({name: f"listed_{name}" for name in details})
+        pois = _with_city(pois, cities)
+        details["region"] = F.max(F.struct(*present(pois, ("position", "region"))))["region"]
+    listed = [value.alias(f"listed_{name}") for name, value in details.items() if name not in key]
+    listings = pois.repartition(*key).groupBy(*key).agg(F.count("poi_id").alias("listings"), *listed)
+    # A filter on the id itself would be pushed below the parser, which would then run twice.
+    return listings.where(F.col("listings") > 0)
 
 
 def _with_city(rows: DataFrame, cities: Cities) -> DataFrame:
