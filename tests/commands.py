@@ -55,7 +55,7 @@ def refusal(*arguments):
 
 
 def table(warehouse, name):
-    return DeltaTable(warehouse / name).to_pyarrow_table()
+    return DeltaTable(warehouse / name).to_pyarrow_dataset().to_table()
 
 
 def contents(warehouse, names=RESULTS):

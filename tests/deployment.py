@@ -100,7 +100,7 @@ def events(output, kind):
 
 def table(warehouse, name):
     """Read by delta-rs, which shares no code with the writer."""
-    return DeltaTable(warehouse / name).to_pandas()
+    return DeltaTable(warehouse / name).to_pyarrow_dataset().to_table().to_pandas()
 
 
 def new_york_inputs(reference):

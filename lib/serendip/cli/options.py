@@ -49,9 +49,9 @@ class Shared:
 
     @cached_property
     def settings(self) -> "Settings":
-        from serendip.config import load_settings
+        from serendip.warehouse.configuring import settings_from
 
-        return load_settings(self.config, self.set or ())
+        return settings_from(self.config, self.set or (), hive=bool(self.schema))
 
     @property
     def location(self) -> str | None:

@@ -13,7 +13,7 @@ from serendip.warehouse.tables import TABLES
 _KEYS = ["region", "model", "n", "population"]
 
 
-def tally(trial: Trial, poi_count: int) -> Iterator[tuple[str, str, float, int]]:
+def tally(trial: Trial, poi_count: int) -> Iterator[tuple[str, str, float | np.number, int | np.integer]]:
     """The population, metric, total and count of each of the trial's rows of `tallies`."""
     populations = {"all": trial.truth > 0, "served": (trial.truth > 0) & (trial.lengths > 0)}
     for name, metric in ACCURACY.items():

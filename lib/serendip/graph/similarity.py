@@ -50,7 +50,7 @@ class CategorySimilarity(NamedTuple):
         matrix = np.pad(self.matrix, (0, 1))[np.ix_(rows, rows)]
         lacking = np.flatnonzero(rows == -1)
         matrix[lacking, lacking] = 1
-        return matrix, [categories[index] for index in lacking]
+        return matrix, [categories[index] for index in lacking.tolist()]
 
     def as_table(self) -> pa.Table:
         return _long_form(list(self.rows), self.matrix)

@@ -73,7 +73,10 @@ class Warehouse(ABC):
         self, table: str, frame: DataFrame, stamp: Stamp, regions: Collection[str] | None = None
     ) -> TableState:
         """In one commit, puts `frame` in place of the rows of `regions`, or of all rows."""
-        writer = frame.select(TABLES[table].columns).writeTo(self.identifier(table))
+        # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
+        declared = (column.split() for column in TABLES[table].schema.split(", "))
+        frame = frame.selectExpr(*(f"CAST(`{name}` AS {kind}) AS `{name}`" for name, kind in declared))
+        writer = frame.writeTo(self.identifier(table))
         writer = writer.option("userMetadata", stamp.model_dump_json())
         with self._claimed(table):
             if regions is None:
