@@ -1,7 +1,7 @@
 """Reads settings from a TOML file and `key=value` pairs, and explains what is wrong with them."""
 
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -16,14 +16,17 @@ _SPARK_CONF = "spark.conf."
 
 
 def load_settings(
-    config: str | Path | None = None, overrides: Mapping[str, Any] | Iterable[str] = ()
+    config: str | Path | None = None,
+    overrides: Mapping[str, Any] | Iterable[str] = (),
+    read: Callable[[str], bytes] = lambda path: Path(path).read_bytes(),
 ) -> Settings:
     """The settings in the TOML file `config`, with `overrides` on top.
 
     `overrides` is a mapping such as `{"privacy.min_visitors": 5}`, or strings as `--set` takes them.
+    `read` gives the file's bytes.
     """
     given = dict(flatten(overrides)) if isinstance(overrides, Mapping) else dict(map(_assignment, overrides))
-    from_file = dict(flatten(_read(Path(config)))) if config else {}
+    from_file = dict(flatten(_parse(str(config), read))) if config else {}
     values = from_file | given
     origins = {key: "" if key in given else f" in {config}" for key in values}
     for key in values:
@@ -52,9 +55,9 @@ def setting_names(section: type[BaseModel] = Settings, prefix: str = "") -> Iter
             yield prefix + name
 
 
-def _read(path: Path) -> dict[str, Any]:
+def _parse(path: str, read: Callable[[str], bytes]) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(read(path).decode("utf-8-sig"))
     except OSError as error:
         raise SettingsError(
             f"Cannot read the config file {path}: {error.strerror}. Check the path."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,8 @@ from serendip.warehouse.base import Warehouse, quoted
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
+
+_SCRATCH = "serendip_scratch_"
 
 
 class CatalogWarehouse(Warehouse):
@@ -33,12 +35,18 @@ class CatalogWarehouse(Warehouse):
             self.spark.sql(f"CREATE SCHEMA IF NOT EXISTS {self._schema}")
         return super().opened(exclusive=exclusive, on_wait=on_wait)
 
+    def purge(self, tables: Sequence[str]) -> None:
+        """A killed run leaves copies of rows in its scratch tables, so those go too."""
+        super().purge(tables)
+        for row in self.spark.sql(f"SHOW TABLES IN {self._schema} LIKE '{_SCRATCH}*'").collect():
+            self.spark.sql(f"DROP TABLE IF EXISTS {self.identifier(row.tableName)}")
+
     @contextmanager
     def scratch(self, run_id: str) -> Iterator[Callable[[DataFrame], DataFrame]]:
         names: list[str] = []
 
         def keep(frame: DataFrame) -> DataFrame:
-            name = self.identifier(f"_scratch_{run_id.replace('-', '_')}_{len(names)}")
+            name = self.identifier(f"{_SCRATCH}{run_id.replace('-', '_')}_{len(names)}")
             names.append(name)
             frame.writeTo(name).using("delta").tableProperty("delta.dataSkippingNumIndexedCols", "0").create()
             return self.spark.table(name)

@@ -1,11 +1,14 @@
 """Finds Delta's jars for a local session: given by the user, kept from an earlier start, or from Maven."""
 
-from importlib.metadata import version
 from pathlib import Path
 
+import pyspark
 from platformdirs import user_cache_path
 
 from serendip.errors import SetupError
+
+# The pin in setup.py. A cluster's environment has no delta-spark package to ask.
+DELTA_VERSION = "4.4.1"
 
 _NEEDED = ("delta-spark", "delta-storage")
 # Only tables managed by Unity Catalog use these, and they bring in 80 MB of further jars.
@@ -23,9 +26,9 @@ def cache_folder() -> Path:
 
 
 def delta_coordinate() -> str:
-    """The Maven coordinate that fits the installed pyspark and delta-spark."""
-    spark = ".".join(version("pyspark").split(".")[:2])
-    return f"io.delta:delta-spark_{spark}_2.13:{version('delta-spark')}"
+    """The Maven coordinate that fits the pyspark in use."""
+    spark = ".".join(pyspark.__version__.split(".")[:2])
+    return f"io.delta:delta-spark_{spark}_2.13:{DELTA_VERSION}"
 
 
 def local_jars(given: tuple[str, ...]) -> list[Path]:

@@ -3,6 +3,7 @@
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import psutil
 from pyspark.errors import PySparkRuntimeError
@@ -14,8 +15,15 @@ from serendip.errors import SetupError
 from serendip.warehouse import jars
 from serendip.warehouse.java import java_version
 
+if TYPE_CHECKING:
+    from pyspark import SparkConf
+
+_HOSTS = ("SPARK_REMOTE", "DATABRICKS_RUNTIME_VERSION")
+_EXTENSIONS = "spark.sql.extensions"
+# Delta's VACUUM starts this many tasks for a table of any size, and Spark's default is 10,000.
+_LISTING_TASKS = "spark.sql.sources.parallelPartitionDiscovery.parallelism"
 _DELTA = {
-    "spark.sql.extensions": "io.delta.sql.DeltaSparkSessionExtension",
+    _EXTENSIONS: "io.delta.sql.DeltaSparkSessionExtension",
     "spark.sql.catalog.spark_catalog": "org.apache.spark.sql.delta.catalog.DeltaCatalog",
 }
 
@@ -30,15 +38,14 @@ def spark_session(
     catalog = {"spark.sql.catalogImplementation": "hive"} if hive else {}
     if not is_provided():
         return _local_session(_DELTA | catalog | _local_settings((settings or Settings()).spark, small))
-    if _is_submitted():
-        return _submitted_session(_DELTA | catalog)
+    if is_submitted():
+        return _submitted_session(_DELTA | catalog | {_LISTING_TASKS: "200"})
     return _session() or SparkSession.builder.getOrCreate()
 
 
 def is_provided() -> bool:
     """Whether a notebook, a platform or spark-submit brings Spark."""
-    platforms = ("SPARK_REMOTE", "DATABRICKS_RUNTIME_VERSION", "PYSPARK_GATEWAY_PORT")
-    return any(name in os.environ for name in platforms) or _session() is not None
+    return any(name in os.environ for name in (*_HOSTS, "PYSPARK_GATEWAY_PORT")) or _session() is not None
 
 
 def _session() -> SparkSession | None:
@@ -49,8 +56,10 @@ def _session() -> SparkSession | None:
         return None
 
 
-def _is_submitted() -> bool:
-    return "PYSPARK_GATEWAY_PORT" in os.environ and "SPARK_REMOTE" not in os.environ and _session() is None
+def is_submitted() -> bool:
+    """Whether spark-submit started this process, and the session is still Serendip's to make."""
+    hosted = any(name in os.environ for name in _HOSTS)
+    return "PYSPARK_GATEWAY_PORT" in os.environ and not hosted and _session() is None
 
 
 def spark_log() -> Path:
@@ -83,6 +92,7 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.sql.shuffle.partitions": str(cores if small else 32 * cores),
         "spark.sql.execution.arrow.maxRecordsPerBatch": "100000",
         "spark.databricks.delta.snapshotPartitions": "1",
+        _LISTING_TASKS: str(4 * cores),
         "spark.python.sql.dataFrameDebugging.enabled": "false",
         **({"spark.driver.extraClassPath": class_path} if class_path else jars.maven_settings()),
         **{key: str(value) for key, value in wanted.conf.items()},
@@ -117,20 +127,25 @@ def _start_failure(fetching: bool) -> SetupError:
 
 def _submitted_session(defaults: dict[str, str]) -> SparkSession:
     """Adds Delta to what spark-submit was given, and overrides none of it."""
+    from pyspark import SparkContext
+
+    conf = submitted_conf()
+    jvm: Any = SparkContext._jvm
+    if not jvm.org.apache.spark.util.Utils.classIsLoadable(_DELTA[_EXTENSIONS]):
+        raise SetupError(
+            "Delta's jars are not on Spark's class path: "
+            f"give spark-submit --packages {jars.delta_coordinate()}."
+        )
+    extensions = [*(conf.get(_EXTENSIONS) or "").replace(",", " ").split(), _DELTA[_EXTENSIONS]]
+    conf.set(_EXTENSIONS, ",".join(dict.fromkeys(extensions)))
+    for key, value in defaults.items():
+        conf.setIfMissing(key, value)
+    return SparkSession.builder.config(conf=conf).getOrCreate()
+
+
+def submitted_conf() -> "SparkConf":
+    """What spark-submit was given. Reading it asks the cluster for nothing."""
     from pyspark import SparkConf, SparkContext
 
     SparkContext._ensure_initialized()
-    conf = SparkConf()
-    for key, value in defaults.items():
-        conf.setIfMissing(key, value)
-    spark = SparkSession.builder.config(conf=conf).getOrCreate()
-    try:
-        spark.catalog.tableExists("serendip")
-    except Exception as error:
-        if "DeltaCatalog" not in str(error):
-            raise
-        raise SetupError(
-            f"Delta's jars are not on Spark's class path: "
-            f"give spark-submit --packages {jars.delta_coordinate()}."
-        ) from None
-    return spark
+    return SparkConf()

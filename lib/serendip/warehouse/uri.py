@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -47,13 +47,18 @@ class UriWarehouse(Warehouse):
             uri = self.uri(f"{folder}/{len(kept)}")
             kept.append(uri)
             frame.write.parquet(uri)
-            return self.spark.read.schema(frame.schema).parquet(_without_globs(uri))
+            return self.spark.read.schema(frame.schema).parquet(without_globs(uri))
 
         try:
             yield keep
         finally:
             if kept:
                 self._clear(folder)
+
+    def purge(self, tables: Sequence[str]) -> None:
+        """A killed run leaves copies of rows in its scratch folder, so those go too."""
+        super().purge(tables)
+        self._clear(SCRATCH)
 
     def _clear(self, folder: str) -> None:
         """Overwriting is the DataFrame API's only way to delete files."""
@@ -64,12 +69,12 @@ class UriWarehouse(Warehouse):
 
         reader = self.spark.read.format("binaryFile").option("recursiveFileLookup", True)
         try:
-            return bool(reader.load(_without_globs(uri)).inputFiles())
+            return bool(reader.load(without_globs(uri)).inputFiles())
         except AnalysisException as error:
             if error.getCondition() != "PATH_NOT_FOUND":
                 raise
             return False
 
 
-def _without_globs(uri: str) -> str:
+def without_globs(uri: str) -> str:
     return "".join(f"\\{letter}" if letter in "*?[]{}\\" else letter for letter in uri)
