@@ -2,8 +2,14 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALLED := $(VENV)/.installed
+AIRFLOW := .venvs/airflow
+PACKED := .venvs/packed
+SOURCES := pyproject.toml setup.py $(shell find lib/serendip -type f -not -path '*/__pycache__/*')
 
-.PHONY: install demo lint test test-integration
+.PHONY: install demo lint test test-integration dist airflow
+.DELETE_ON_ERROR:
+# Both wheels are built in build/.
+.NOTPARALLEL:
 
 install: $(INSTALLED)
 
@@ -24,5 +30,30 @@ lint: install
 test: lint
 	$(BIN)/pytest
 
-test-integration: install
-	$(BIN)/pytest -m integration
+test-integration: install dist airflow
+	$(BIN)/pytest -m integration tests/integration
+
+dist: dist/serendip.zip dist/environment.tar.gz
+
+# A pure-Python wheel can be imported as it is, but --py-files and Numba's cache go by the suffix.
+dist/serendip.zip: $(SOURCES) | $(INSTALLED)
+	rm -rf build/lib dist/*.whl dist/without-spark
+	$(BIN)/pip wheel --quiet --no-deps --wheel-dir dist .
+	SERENDIP_WITHOUT_SPARK=1 $(BIN)/pip wheel --quiet --no-deps --wheel-dir dist/without-spark .
+	cp dist/*.whl $@
+
+# The cluster brings its own pyspark.
+dist/environment.tar.gz: dist/serendip.zip
+	$(PYTHON) -m venv --without-pip $(PACKED)
+	$(BIN)/pip --python $(PACKED) uninstall --quiet --quiet --yes serendip
+	$(BIN)/pip --python $(PACKED) install --quiet --no-compile dist/without-spark/*.whl
+	tar -C $(PACKED) --use-compress-program 'gzip -1' -cf $@ .
+
+airflow: $(AIRFLOW)/.installed
+
+# Airflow's Spark provider installs another pyspark, so it cannot share Serendip's environment.
+$(AIRFLOW)/.installed: conf/airflow/requirements.txt
+	$(PYTHON) -m venv $(AIRFLOW)
+	$(AIRFLOW)/bin/pip install --quiet --no-compile --requirement $<
+	$(AIRFLOW)/bin/pip install --quiet --no-deps --editable .
+	touch $@
