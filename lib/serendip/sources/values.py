@@ -52,9 +52,7 @@ def is_position(latitude: Column, longitude: Column) -> Column:
 def offset_amount(text: Column) -> Column:
     """The number in a column of UTC offsets, or the minutes in `+05:30`."""
     short = F.when(F.octet_length(text) <= 4, text.try_cast("int"))
-    return F.coalesce(
-        short, interpreted(text, lambda text: F.coalesce(clock_offset(text), _written_number(text)))
-    )
+    return F.coalesce(short, clock_offset(text), _written_number(text))
 
 
 def offset_minutes(amount: Column) -> Column:
