@@ -119,7 +119,7 @@ def test_precision_recall_ndcg_and_map_agree_with_mllib_on_full_lists(spark, res
 
 def test_the_first_seven_tenths_train_rounded_up(spark):
     visits = [("r", f"u{n}", "p", START + timedelta(days=day)) for n in (1, 3, 4, 10, 20) for day in range(n)]
-    parts = split(spark.createDataFrame(table_of("checkins", visits)))
+    parts = split(spark.createDataFrame(table_of("checkins", visits)), block_rows=15)
     assert sorted(row[3:] for row in rows_of(parts)) == [(1, 0), (3, 0), (3, 1), (7, 3), (14, 6)]
 
 

@@ -16,7 +16,8 @@ from serendip.graph.similarity import CategorySimilarity
 from serendip.models.base import NO_POI
 from serendip.models.lists import contained
 from serendip.scoring.numbering import Numbered, number_region, numbers_of
-from serendip.scoring.shipping import Block, Plan, map_regions
+from serendip.scoring.planning import Plan
+from serendip.scoring.shipping import Block, map_regions
 from serendip.warehouse.tables import TABLES
 
 

@@ -9,8 +9,8 @@ from serendip.config import Settings
 from serendip.evaluation.measuring import metrics_of, tallies_of
 from serendip.evaluation.splits import split, training_incidence
 from serendip.graph.similarity import CategorySimilarity
+from serendip.scoring.planning import plan_for
 from serendip.scoring.recommending import lists_of
-from serendip.scoring.shipping import plan_for
 
 
 class Evaluation(NamedTuple):

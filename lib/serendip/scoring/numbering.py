@@ -40,9 +40,9 @@ def number_region(
     by_id = pc.sort_indices(places.dictionary).to_numpy()
     totals = np.bincount(places.indices.to_numpy(), weights=checkins)
     poi_order = by_id[np.argsort(-totals[by_id], kind="stable")]
-    poi_numbers = _inverse(poi_order)
+    poi_numbers = inverse(poi_order)
 
-    cells = (_inverse(user_order)[users.indices.to_numpy()], poi_numbers[places.indices.to_numpy()])
+    cells = (inverse(user_order)[users.indices.to_numpy()], poi_numbers[places.indices.to_numpy()])
     matrix = _sparse(checkins, cells, (len(user_order), len(poi_order)))
     poi_ids = places.dictionary.take(poi_order)
     details = _details(pois, poi_ids)
@@ -64,7 +64,7 @@ def _sparse(values: np.ndarray, cells: tuple[np.ndarray, np.ndarray], shape: tup
     return csr_array((values[kept], (cells[0][kept], cells[1][kept])), shape=shape)
 
 
-def _inverse(order: np.ndarray) -> np.ndarray:
+def inverse(order: np.ndarray) -> np.ndarray:
     positions = np.empty(len(order), np.int32)
     positions[order] = np.arange(len(order), dtype=np.int32)
     return positions

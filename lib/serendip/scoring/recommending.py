@@ -15,7 +15,8 @@ from serendip.models import Model
 from serendip.scoring.joins import discovery_by_joins
 from serendip.scoring.lists import list_rows
 from serendip.scoring.numbering import number_region
-from serendip.scoring.shipping import Block, Plan, map_regions, plan_for
+from serendip.scoring.planning import Plan, plan_for
+from serendip.scoring.shipping import Block, map_regions
 from serendip.warehouse.tables import LISTS
 
 

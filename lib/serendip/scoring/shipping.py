@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial, reduce
 from itertools import groupby
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -15,48 +14,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 
-from serendip.config.settings import ScoringSettings
-from serendip.errors import InputError
+from serendip.scoring.planning import Plan
 from serendip.warehouse.parcels import from_parcel, to_parcel
 
+LOT = "lot"
+
 _PARCELS = "region string, block int, table string, parcel binary"
-_ROWS_PER_PACKING = 500_000
+_ROWS_PER_PACKING = 1_000_000
 
 
 class Block(NamedTuple):
-    """Share `number` of `count` of the work on a region. `tables` hold the whole region's rows."""
+    """Share `number`, `of` so many, of the work on a region."""
 
     region: str
     number: int
     of: int
     tables: dict[str, pa.Table]
-
-
-class Plan(NamedTuple):
-    """How many blocks each region is cut into, and over how many tasks the blocks are spread."""
-
-    blocks: dict[str, int]
-    tasks: int
-
-    def at_most(self, blocks: int) -> "Plan":
-        return Plan({region: min(count, blocks) for region, count in self.blocks.items()}, self.tasks)
-
-
-def plan_for(pairs: DataFrame, scoring: ScoringSettings) -> Plan:
-    """The plan for a table with a row for each user and POI. Refuses a region that is too large."""
-    sizes = {row["region"]: row["count"] for row in pairs.groupBy("region").count().collect()}
-    for region, size in sizes.items():
-        if size > scoring.max_region_pairs:
-            raise InputError(
-                f"Region '{region}' has {size:,} user–POI pairs, and scoring.max_region_pairs allows "
-                f"{scoring.max_region_pairs:,}. Divide it with --cities or a region column, or raise that "
-                "setting and give each executor core more memory (docs/performance.md says how much)."
-            )
-    blocks = {
-        region: min(ceil(size / scoring.block_pairs), scoring.max_blocks) for region, size in sizes.items()
-    }
-    tasks = min(ceil(4 * sum(sizes.values()) / scoring.block_pairs), 4 * sum(blocks.values()) - 3)
-    return Plan(blocks, max(tasks, 1))
 
 
 def map_regions(
@@ -65,7 +38,11 @@ def map_regions(
     work: Callable[[Block], Iterable[pa.RecordBatch]],
     schema: str,
 ) -> DataFrame:
-    """The rows that `work` gives for every block of every region in `plan`."""
+    """The rows that `work` gives for every block of every region in `plan`.
+
+    Each block gets all of its region's rows, unless a table has the integer column `LOT`: then the rows are
+    dealt out, and those of one lot stay together.
+    """
     parcels = (
         frame.mapInArrow(partial(_pack, name, plan.blocks), _PARCELS) for name, frame in tables.items()
     )
@@ -83,12 +60,20 @@ def _pack(
     for table in _gathered(batches):
         rows: list[tuple[str, int, str, bytes]] = []
         for region, part in _by_region(table):
-            parcel = to_parcel(with_dictionaries(part))
-            rows += [(region, block, name, parcel) for block in range(blocks.get(region, 0))]
+            rows += [(region, block, name, parcel) for block, parcel in _parcels(part, blocks.get(region, 0))]
         if rows:
             regions, numbers, names, parcels = zip(*rows, strict=True)
             columns = [regions, pa.array(numbers, pa.int32()), names, parcels]
             yield pa.record_batch(columns, names=["region", "block", "table", "parcel"])
+
+
+def _parcels(rows: pa.Table, blocks: int) -> Iterator[tuple[int, bytes]]:
+    if LOT in rows.column_names and blocks > 1:
+        owners = rows[LOT].to_numpy() % blocks
+        for block in np.unique(owners).tolist():
+            yield block, to_parcel(with_dictionaries(rows.filter(owners == block)))
+    else:
+        yield from enumerate([to_parcel(with_dictionaries(rows))] * blocks)
 
 
 def _gathered(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:

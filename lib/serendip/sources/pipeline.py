@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import reduce
 
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES
@@ -36,9 +36,16 @@ class Ingested:
 
 
 def ingest(
-    spark: SparkSession, inputs: Inputs, settings: Settings, keep: Keep = lambda frame: frame
+    spark: SparkSession,
+    inputs: Inputs,
+    settings: Settings,
+    keep: Keep = lambda frame: frame,
+    unwanted: Column | None = None,
 ) -> Ingested:
-    """Reads and checks the inputs, or raises `InputError`. `keep` stores a frame and returns it re-read."""
+    """Reads and checks the inputs, or raises `InputError`.
+
+    `keep` stores a frame and returns it re-read. `unwanted` is a condition on `user_id` to filter out.
+    """
     opened = open_inputs(spark, inputs, settings)
     said = [note for source in opened.sources for note in source.notes]
     poi_rejects = []
@@ -47,7 +54,9 @@ def ingest(
         said += notes.on_rejects(opened.pois.path, reasons)
 
     with reading(opened.path):
-        merged, tally = _checked_visits(opened, settings, keep)
+        merged, tally = _checked_visits(
+            opened, settings, keep, F.lit(False) if unwanted is None else unwanted
+        )
         regions = _regions(merged) if opened.has("region") or settings.filter.regions else []
     audit.check_filters(opened.path, tally, regions, settings.filter)
     spellings = usual_spellings(tally.spellings())
@@ -67,7 +76,7 @@ def ingest(
         rejects=_union(
             [_rejects(_repeated(merged.where(F.col("reason").isNotNull()), "rows")), *poi_rejects]
         ),
-        accounting=audit.Accounting.of(tally, settings.filter.active),
+        accounting=audit.Accounting.of(tally, settings.filter.active or unwanted is not None),
         notes=list(dict.fromkeys(said)),
     )
 
@@ -82,12 +91,14 @@ def _checked_pois(source: Source, settings: InputSettings) -> Counter[str]:
     return reasons
 
 
-def _checked_visits(opened: Opened, settings: Settings, keep: Keep) -> tuple[DataFrame, Tally]:
-    merged, tally = _tallied(opened, settings, keep)
+def _checked_visits(
+    opened: Opened, settings: Settings, keep: Keep, unwanted: Column
+) -> tuple[DataFrame, Tally]:
+    merged, tally = _tallied(opened, settings, keep, unwanted)
     # Dates that show no order until the whole column is seen are rare enough to be worth a second pass.
     if order := audit.date_order(opened.path, tally.reasons(*opened.parts), merged):
         ordered = settings.input.model_copy(update={"date_order": order})
-        merged, tally = _tallied(opened, settings.model_copy(update={"input": ordered}), keep)
+        merged, tally = _tallied(opened, settings.model_copy(update={"input": ordered}), keep, unwanted)
     for part, source in opened.parts.items():
         rows = merged.where(F.col("part").eqNullSafe(F.lit(part)))
         audit.check_rows(
@@ -99,10 +110,12 @@ def _checked_visits(opened: Opened, settings: Settings, keep: Keep) -> tuple[Dat
     return merged, tally
 
 
-def _tallied(opened: Opened, settings: Settings, keep: Keep) -> tuple[DataFrame, Tally]:
+def _tallied(opened: Opened, settings: Settings, keep: Keep, unwanted: Column) -> tuple[DataFrame, Tally]:
     rows = _union([checkin_rows(source.rows, part, settings.input) for part, source in opened.parts.items()])
     pois = poi_rows(opened.pois.rows) if opened.pois else None
-    merged = with_minimums(keep(visits(rows, pois, opened.cities, settings.filter)), settings.filter, keep)
+    merged = with_minimums(
+        keep(visits(rows, pois, opened.cities, settings.filter, unwanted)), settings.filter, keep
+    )
     tally = Tally.of(merged)
     if not tally.complete:
         raise audit.too_many_categories(opened.path_of("category"))

@@ -13,7 +13,7 @@ _POSITION = "struct<latitude:double,longitude:double>"
 
 
 def visits(
-    rows: DataFrame, pois: DataFrame | None, cities: Cities | None, wanted: FilterSettings
+    rows: DataFrame, pois: DataFrame | None, cities: Cities | None, wanted: FilterSettings, unwanted: Column
 ) -> DataFrame:
     """A row for each distinct check-in or reject, and one with null `rows` for each POI that nobody visited.
 
@@ -22,7 +22,7 @@ def visits(
     """
     # Ids may be numbered per city, so a region that both files give is part of a POI's key.
     key = ["poi_id", *(present(rows, ("region",)) if pois is not None and "region" in pois.columns else [])]
-    merged = _merged(rows.repartition(*key)).withColumn("wanted", in_period(wanted))
+    merged = _merged(rows.repartition(*key)).withColumn("wanted", in_period(wanted) & ~unwanted)
     merged = _with_latest_details(merged)
     if cities and present(merged, ("position", "country")):
         merged = _with_city(merged, cities)

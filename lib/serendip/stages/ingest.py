@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from pyspark.sql import functions as F
+
 from serendip.config import Settings
 from serendip.sources import ingest
 from serendip.stages.appending import append, check_appendable
@@ -15,7 +17,8 @@ def run(job: Job) -> None:
     forgotten = Forgotten.load(job.warehouse)
     # An appended file may never be read again, so all of it is stored and later stages apply `as_of`.
     settings = job.settings if job.append else _ending_at_as_of(job.settings)
-    new = ingest(job.spark, job.inputs, settings, job.keep)
+    unwanted = forgotten.includes(F.col("user_id")) if forgotten.hashes else None
+    new = ingest(job.spark, job.inputs, settings, job.keep, unwanted)
     new = replace(new, rejects=forgotten.erased_from(new.rejects))
     job.counts.update(new.accounting.counts())
     job.say(str(new.accounting))

@@ -3,6 +3,7 @@
 from pyspark.sql import DataFrame
 
 from serendip.errors import CheckError
+from serendip.scoring.planning import region_sizes
 from serendip.scoring.recommending import recommend
 from serendip.stages.job import Job
 from serendip.wording import counted
@@ -23,8 +24,7 @@ def run(job: Job) -> None:
 
 
 def _refuse_collapse(job: Job, lists: DataFrame) -> None:
-    published = job.warehouse.read("recommendations").where("rank = 1")
-    before = {row["region"]: row["count"] for row in published.groupBy("region").count().collect()}
+    before = region_sizes(job.warehouse.read("recommendations").where("rank = 1"))
     untouched = sum(users for region, users in before.items() if job.regions and region not in job.regions)
     after = lists.where("rank = 1").count() + untouched
     share = job.settings.check.min_served_share

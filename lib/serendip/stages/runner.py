@@ -41,7 +41,9 @@ class Run:
 
     def pipeline(self, stages: Sequence[Stage], *, force: bool = False) -> None:
         """Runs each stage that is not up to date, with the warehouse to itself."""
-        with self.opened(exclusive=True):
+        from serendip.stages.warming import warming
+
+        with self.opened(exclusive=True), warming():
             self._refuse_foreign_tables(stages)
             if not self.inputs.given() and self.warehouse.state("checkins"):
                 stages = [stage for stage in stages if stage.reads]
@@ -93,6 +95,8 @@ class Run:
     def _run(self, stage: Stage, *, skip_current: bool, patch: bool) -> None:
         started = time.monotonic()
         self.listener(Event("started", self.run_id, stage.name))
+        if not stage.reads:
+            self.inputs.check()
         snapshot = Snapshot(self.warehouse)
         sources = snapshot.sources_of(stage)
         settings = self._settings_for(stage, sources)

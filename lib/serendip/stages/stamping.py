@@ -39,7 +39,6 @@ def _outside(stage: Stage, warehouse: Warehouse, settings: Settings, inputs: Inp
     from serendip.sources import fingerprint
 
     if stage.name == "ingest":
-        inputs.check()
         return fingerprint(warehouse.spark, inputs), len(warehouse.fetch("forgotten")) if warehouse.state(
             "forgotten"
         ) else 0
