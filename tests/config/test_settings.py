@@ -39,6 +39,8 @@ def test_set_wins_over_the_file_and_takes_toml_or_plain_text():
         ("alpha=true", "alpha = True is not valid"),
         ("evaluate.cutoffs=[]", "evaluate.cutoffs = [] is not valid"),
         ("engine=joins", "Set fallback = false"),
+        ("privacy.exclude_categories=Home (private),Office", "write it as a TOML list"),
+        ("as_of=yesterday", "as_of = 'yesterday' is not valid: write a day"),
         ("alpha", "Write it as --set key=value"),
     ],
 )

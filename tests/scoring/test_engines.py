@@ -53,6 +53,18 @@ def test_guards_match_categories_in_any_case_and_spacing(tables):
     assert_same_rows(rows_of(recommend(*tables, loosely)), expected_rows(exactly), 5)
 
 
+def test_ids_may_be_numbers(spark):
+    visits = spark.createDataFrame(
+        [(1, 7, 10, 1), (1, 8, 11, 1)], "region int, user_id int, poi_id int, checkins int"
+    )
+    pois = spark.createDataFrame([(1, 10, "Bar")], "region int, poi_id int, category string")
+    lists = recommend(visits, pois, None, load_settings(overrides={"model": "popularity", **OPEN}))
+    assert sorted(row[:5] for row in rows_of(lists)) == [
+        ("1", "popularity", "7", 1, "11"),
+        ("1", "popularity", "8", 1, "10"),
+    ]
+
+
 def test_v2_says_that_it_needs_categories(tables):
     with pytest.raises(MissingDataError, match="needs the POIs' categories"):
         recommend(*tables[:2])

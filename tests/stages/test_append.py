@@ -1,6 +1,8 @@
 import pytest
 
 from commands import contents, files_in, refusal, serendip, table, town, write_checkins
+from serendip import open_warehouse
+from serendip.errors import WarehouseError
 from serendip.stages.job import Job
 
 LATER = [
@@ -47,12 +49,36 @@ def test_an_append_that_was_cut_short_is_finished_by_the_next(out, tmp_path, mon
 
     with monkeypatch.context() as patch:
         patch.setattr(Job, "add", add_all_but_checkins)
-        with pytest.raises(OSError, match="disk is full"):
-            serendip("ingest", "--append", "--checkins", later, "--warehouse", out)
+        output = refusal(
+            "ingest", "--append", "--checkins", later, "--warehouse", out, "--log-format", "json"
+        )
+    assert '"kind": "failed"' in output
     assert "the last ingest did not finish" in refusal("incidence", "--warehouse", out)
     serendip("ingest", "--append", "--checkins", later, "--warehouse", out)
     serendip("incidence", "--warehouse", out)
     assert ("Alby", "u1", "fresh", 1) in contents(out, ["incidence"])["incidence"]
+
+
+def test_a_stored_poi_keeps_its_region_and_takes_corrections_from_the_poi_file(out, tmp_path):
+    later = write_checkins(tmp_path / "later.csv", [",u1,zorbos-den,,,,2024-03-25T10:00:00Z"])
+    serendip("ingest", "--append", "--checkins", later, "--warehouse", out)
+    assert {row[0] for row in contents(out, ["checkins"])["checkins"]} == {"Alby", "O'Hare"}
+
+    (tmp_path / "pois.csv").write_text(
+        "region,poi_id,category\nAlby,p1,Café\nO'Hare,p0,home (PRIVATE)\n", "utf-8"
+    )
+    write_checkins(later, ["Alby,u1,p1,,,,2024-03-26T10:00:00Z"])
+    serendip("ingest", "--append", "--checkins", later, "--pois", tmp_path / "pois.csv", "--warehouse", out)
+    assert ("O'Hare", "p0", None, "Home (private)", 40.0, 9.0) in contents(out, ["pois"])["pois"]
+
+
+def test_a_patch_is_refused_once_another_run_has_changed_the_table(out):
+    warehouse = open_warehouse(out)
+    seen, rows = warehouse.written("rejects"), warehouse.read("rejects").limit(1)
+    warehouse.patch("rejects", rows, seen.stamped_by("one"), (), seen)
+    with pytest.raises(WarehouseError, match="Another run changed"):
+        warehouse.patch("rejects", rows, seen.stamped_by("other"), (), seen)
+    assert warehouse.count("rejects") == 2
 
 
 @pytest.mark.parametrize(

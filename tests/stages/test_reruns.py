@@ -6,6 +6,7 @@ from deltalake import DeltaTable, write_deltalake
 
 from commands import RESULTS, contents, files_in, refusal, serendip, table, town, write_checkins
 from serendip.stages.registry import STAGES
+from serendip.warehouse.state import states_in
 
 
 def events(output):
@@ -69,6 +70,30 @@ def test_what_serendip_did_not_create_is_never_overwritten(spark, finished, tmp_
     assert files_in(tmp_path) == before
 
 
+def test_upkeep_from_outside_neither_hides_nor_outdates_a_table(out):
+    serendip(
+        "ingest",
+        "--append",
+        "--checkins",
+        write_checkins(out.parent / "a.csv", town("Alby", [22])),
+        "--warehouse",
+        out,
+    )
+    serendip("incidence", "--warehouse", out)
+    DeltaTable(out / "checkins").optimize.compact()
+    DeltaTable(out / "checkins").vacuum(0, dry_run=False, enforce_retention_duration=False)
+    assert "incidence                Up to date" in serendip(
+        "run", "--warehouse", out, "--skip", ",".join(list(STAGES)[2:])
+    )
+    serendip("incidence", "--warehouse", out)
+    (aged,) = states_in([{"version": 9, "operation": "VACUUM END", "timestamp": 0}])
+    assert (aged.version, aged.stamp) == (9, None)
+
+
+def test_ingest_settings_without_checkins_are_not_passed_over(out):
+    assert "Give --checkins" in refusal("run", "--warehouse", out, "--set", "filter.regions=Alby")
+
+
 def test_a_newer_format_is_refused(out):
     DeltaTable(out / "recommendations").alter.set_table_properties(
         {"serendip.formatVersion": "2"}, raise_if_not_exists=False
@@ -80,7 +105,7 @@ def test_a_newer_format_is_refused(out):
 def test_without_categories_and_times_the_run_succeeds_and_says_what_it_left_out(spark, tmp_path):
     pairs = "\n".join(",".join(line.split(",")[1:3]) for line in town("x"))
     (tmp_path / "pairs.csv").write_text(f"user,venue\n{pairs}\n")
-    where = ("--warehouse", tmp_path / "out")
+    where = ("--warehouse", tmp_path / "out", "--set", "as_of=2030-01-01")
     output = serendip(
         "run", "--checkins", tmp_path / "pairs.csv", "--skip", "covisits,neighbourhoods", *where
     )

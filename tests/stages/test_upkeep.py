@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pyarrow.parquet as pq
 import pytest
@@ -31,10 +32,9 @@ def test_status_shows_tables_counts_and_runs(finished):
 
 def test_rollback_restores_an_earlier_run_and_can_be_undone(out):
     first = contents(out)
-    assert "No earlier run" in refusal("rollback", "--warehouse", out)
     serendip("recommend", "--warehouse", out, "--set", "top_n=2", "--run-id", "second")
     second = contents(out)
-    assert "run first" in serendip("rollback", "--warehouse", out)
+    assert "run first" in serendip("rollback", "--warehouse", out, "--to", "first")
     assert contents(out) == first != second
     assert serendip("run", "--warehouse", out).count("Up to date") == 6
     assert "Did you mean 'second'?" in refusal("rollback", "--warehouse", out, "--to", "secnd")
@@ -49,7 +49,9 @@ def test_a_forgotten_user_is_in_no_file_and_stays_out(finished, out):
     (out / "checkins/part-left-by-a-killed-run.parquet").write_bytes(
         files_naming(PERSON, out / "checkins")[0].read_bytes()
     )
-    others = [row for row in contents(out)["checkins"] if row[1] != PERSON]
+    shutil.rmtree(out / "split/_delta_log")
+    (out / "split/_delta_log").mkdir()
+    others = [row for row in contents(out, ["checkins"])["checkins"] if row[1] != PERSON]
     assert len({path.parent.name for path in files_naming(PERSON, out)}) == 7
 
     serendip("forget", "--user", PERSON, "--warehouse", out)

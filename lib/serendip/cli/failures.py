@@ -12,6 +12,10 @@ def describe(error: Exception) -> str | None:
     """None for a fault in Serendip itself, which deserves its trace."""
     if isinstance(error, SerendipError):
         return str(error)
+    if isinstance(error, OSError):
+        return f"{error}. Check the path, its permissions and the free space."
+    if any(kind.__name__ == "DeltaError" for kind in type(error).__mro__):
+        return f"A Delta table cannot be used: {error}. Restore its files, or delete it and run again."
     if not type(error).__module__.startswith(("pyspark", "py4j", "delta")):
         return None
     text = str(error)

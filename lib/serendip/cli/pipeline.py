@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
+from serendip.cli.failures import describe
 from serendip.cli.options import LogFormat, Shared, Sources, with_options
 from serendip.cli.terminal import progress, say
+from serendip.stages.events import Event
 from serendip.stages.registry import STAGES, Stage
 
 if TYPE_CHECKING:
@@ -23,7 +25,12 @@ def started(shared: Shared, sources: Sources) -> Iterator["Run"]:
 
     with progress(shared.log_format == LogFormat.json) as listener:
         this = new_run(shared.location, shared.schema, shared.settings, sources.inputs())
-        yield replace(this, listener=listener, run_id=shared.run_id or this.run_id, append=sources.append)
+        this = replace(this, listener=listener, run_id=shared.run_id or this.run_id, append=sources.append)
+        try:
+            yield this
+        except Exception as error:
+            listener(Event("failed", this.run_id, this.current, describe(error) or repr(error)))
+            raise
 
 
 def conclude(shared: Shared, sentence: str) -> None:

@@ -49,7 +49,7 @@ def progress(as_json: bool) -> Iterator[Listener]:
         def listener(event: Event) -> None:
             if event.kind == "started":
                 status.update(event.stage)
-            else:
+            elif event.kind != "failed":
                 say(_line(event), "" if event.kind == "finished" else "dim")
 
         yield listener

@@ -26,7 +26,11 @@ def status(shared: Shared, last: Annotated[int, Option(min=1, help="How many run
             {key: dict(value) if isinstance(value, list) else value for key, value in row.items()}
             for row in runs
         ]
-        print(json.dumps({"tables": [table._asdict() for table in tables], "runs": runs}, default=str))
+        print(
+            json.dumps(
+                {"tables": [table._asdict() for table in tables], "runs": runs, "advice": advice}, default=str
+            )
+        )
         return
     rows = (
         (name, condition, "" if rows is None else f"{rows:,}", run or "")
@@ -55,17 +59,14 @@ def status(shared: Shared, last: Annotated[int, Option(min=1, help="How many run
 @app.command(rich_help_panel="Upkeep")
 @with_options
 def rollback(
-    shared: Shared,
-    to: Annotated[
-        str | None, Option(metavar="RUN", help="A run id from `status`.", show_default="the previous lists")
-    ] = None,
+    to: Annotated[str, Option(metavar="RUN", help="A run id from `status`.")], shared: Shared
 ) -> None:
     """Put the tables back as an earlier run left them."""
     from serendip.stages.rolling_back import rollback
 
     with started(shared, Sources()) as this:
-        to = rollback(this, to)
-    conclude(shared, f"The tables are as run {to} left them.")
+        rollback(this, to)
+    conclude(shared, f"The tables are as run {to} left them, the check-ins included.")
 
 
 @app.command(rich_help_panel="Upkeep")

@@ -1,5 +1,6 @@
 """Where the check-ins are, and how to read them."""
 
+import re
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Annotated, Literal, Self
@@ -7,9 +8,10 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
 
-from serendip.config.section import Listed, Section
+from serendip.config.section import Count, Listed, Section
 from serendip.errors import InputError
 
+URI = re.compile(r"[A-Za-z][\w+.-]+:/")
 PARTS = ("train", "validation", "test")
 
 
@@ -66,7 +68,6 @@ def _instant(moment: date) -> datetime:
 
 Encoding = Annotated[str, AfterValidator(_known_encoding)]
 Moment = Annotated[datetime | date, BeforeValidator(_day_or_instant)]
-Count = Annotated[int, Field(ge=1, strict=True)]
 ColumnChoice = Count | str | None
 
 

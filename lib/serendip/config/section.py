@@ -1,6 +1,10 @@
 """The base of every table of settings."""
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+Count = Annotated[int, Field(ge=1, strict=True)]
 
 # Where a list is expected, one value stands for a list of one.
 Listed = BeforeValidator(lambda value: [value] if isinstance(value, str | int) else value)

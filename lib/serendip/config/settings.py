@@ -1,12 +1,13 @@
 """Every setting, with its default and its limits."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
-from serendip.config.section import Listed, Section
+from serendip.config.section import Count, Listed, Section
 from serendip.models import MODELS, Model, model_class
 from serendip.wording import suggestion
 
@@ -34,12 +35,21 @@ def _known_model(name: str) -> str:
     return name
 
 
+def _unmistakable(names: object) -> object:
+    """Read as one category, `Home,Office` would match nothing and so guard nothing."""
+    if isinstance(names, str) and re.search(r"[,;\[]", names):
+        raise ValueError('write it as a TOML list with quotes, such as \'["Home (private)", "Office"]\'.')
+    return names
+
+
 def _last_instant(moment: object) -> datetime | None:
-    return FilterSettings.model_validate({"end": moment}).last_instant
+    try:
+        return FilterSettings.model_validate({"end": moment}).last_instant
+    except ValidationError:
+        raise ValueError("write a day or an instant, such as 2024-05-01 or 2024-05-01T02:00:00Z.") from None
 
 
 ModelName = Annotated[str, AfterValidator(_known_model)]
-Count = Annotated[int, Field(ge=1, strict=True)]
 ListLength = Annotated[Count, Field(le=1000)]
 
 
@@ -47,7 +57,7 @@ class PrivacySettings(Section):
     """The places that no list, co-visit or explanation may show."""
 
     min_visitors: Count = 3
-    exclude_categories: Annotated[tuple[str, ...], Listed] = RESIDENCES
+    exclude_categories: Annotated[tuple[str, ...], Listed, BeforeValidator(_unmistakable)] = RESIDENCES
 
 
 class SimilaritySettings(Section):

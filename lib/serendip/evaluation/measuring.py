@@ -9,16 +9,16 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config import Settings
-from serendip.evaluation.metrics import unit_vectors
 from serendip.evaluation.tallies import metrics_from, tally
 from serendip.evaluation.trial import Trial
+from serendip.geography import unit_vectors
 from serendip.graph.similarity import CategorySimilarity
 from serendip.models.base import NO_POI
 from serendip.models.lists import contained
 from serendip.scoring.numbering import Numbered, number_region, numbers_of
 from serendip.scoring.planning import Plan
 from serendip.scoring.shipping import Block, map_regions
-from serendip.warehouse.tables import TABLES
+from serendip.warehouse.tables import TABLES, as_declared
 
 
 def tallies_of(
@@ -36,7 +36,7 @@ def tallies_of(
             is_truth.alias("is_truth"),
         ),
         "lists": lists.select("region", "model", "user_id", "rank", "poi_id", explained.alias("explained")),
-        "pois": pois.select("region", "poi_id", "category", "latitude", "longitude"),
+        "pois": as_declared(pois, "pois", "region", "poi_id", "category", "latitude", "longitude"),
     }
     work = partial(_block_tallies, tuple(models), settings)
     return map_regions(tables, plan.at_most(len(models)), work, TABLES["tallies"].schema)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from serendip.evaluation.trial import Trial
+from serendip.geography import EARTH_RADIUS_KM
 from serendip.models.base import NO_POI
 from serendip.models.compiled import kernel
-
-EARTH_RADIUS_KM = 6371.0088
 
 Metric = Callable[[Trial], np.ndarray]
 
@@ -95,11 +94,6 @@ BEYOND_ACCURACY: dict[str, Metric] = {
     "fidelity": fidelity,
     "user_coverage": user_coverage,
 }
-
-
-def unit_vectors(latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
-    north, east = np.radians(latitudes), np.radians(longitudes)
-    return np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
 
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

@@ -20,6 +20,9 @@ _CHECKINS_PER_BLOCK = 3_000_000
 
 def split(checkins: DataFrame, block_rows: int = _CHECKINS_PER_BLOCK) -> DataFrame:
     """Each user's first ⌈0.7 n⌉ check-ins in a region train, unless a `part` column has split them."""
+    checkins = checkins.withColumns(
+        {name: F.col(name).cast("string") for name in ("region", "user_id", "poi_id")}
+    )
     if "part" in checkins.columns and not checkins.where(F.col("part").isNotNull()).isEmpty():
         counts = (F.count_if(F.col("part") == name).alias(f"{name}_checkins") for name in ("train", "test"))
         return checkins.groupBy("region", "user_id", "poi_id").agg(*counts)

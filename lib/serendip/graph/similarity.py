@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES, category_key
@@ -52,8 +53,8 @@ class CategorySimilarity(NamedTuple):
         matrix[lacking, lacking] = 1
         return matrix, [categories[index] for index in lacking.tolist()]
 
-    def as_table(self) -> pa.Table:
-        return _long_form(list(self.rows), self.matrix)
+    def as_frame(self, spark: SparkSession) -> DataFrame:
+        return _long_form(spark, list(self.rows), self.matrix)
 
 
 def category_similarity(pois: DataFrame, model: str | None = None) -> DataFrame:
@@ -70,14 +71,23 @@ def similarity_of(pois: DataFrame, model: str | None, given: pa.Table | None) ->
         matrix, unknown = CategorySimilarity.from_table(given).among(categories)
     else:
         matrix, unknown = vectors.category_similarity(categories, model)
-    table = _long_form(categories, matrix)
-    return pois.sparkSession.createDataFrame(table, TABLES["category_similarity"].schema), unknown
+    return _long_form(pois.sparkSession, categories, matrix), unknown
 
 
-def _long_form(categories: Sequence[str], matrix: np.ndarray) -> pa.Table:
-    names = pa.array(categories, pa.string())
-    a, b = np.indices(matrix.shape).reshape(2, -1)
-    return pa.table([names.take(a), names.take(b), matrix.ravel()], TABLES["category_similarity"].arrow)
+def _long_form(spark: SparkSession, categories: Sequence[str], matrix: np.ndarray) -> DataFrame:
+    """Spark is sent a row for each category, for a row for each pair could be more than it accepts."""
+    rows = pa.table(
+        {
+            "category_a": pa.array(categories, pa.string()),
+            "row": pa.array(list(matrix), pa.list_(pa.float64())),
+        }
+    )
+    names = F.from_json(F.lit(json.dumps(list(categories))), "array<string>")
+    return (
+        spark.createDataFrame(rows)
+        .select("category_a", F.posexplode("row").alias("column", "similarity"))
+        .select("category_a", names[F.col("column")].alias("category_b"), "similarity")
+    )
 
 
 def _check_count(count: int) -> None:

@@ -21,7 +21,7 @@ class Place(NamedTuple):
 
 
 def guards_for(warehouse: Warehouse, table: str, asked: PrivacySettings) -> PrivacySettings:
-    """The guards that `table` was made with, and on top of them any that were set for this question."""
+    """Each guard as it was set for this question, or else as `table` was made with it."""
     stamp = warehouse.written(table).stamp
     stored = stamp.settings.get("privacy", {}) if stamp else {}
     return PrivacySettings(**stored | asked.model_dump(exclude_unset=True))
@@ -31,8 +31,11 @@ def allowed_places(
     warehouse: Warehouse, poi_ids: Collection[str], guards: PrivacySettings
 ) -> dict[tuple[str, str], Place]:
     """The places with these ids that `guards` let through, by region and id."""
-    visits = warehouse.fetch("incidence", ["region", "poi_id"], {"poi_id": poi_ids})
-    visitors = Counter(zip(*visits.to_pydict().values(), strict=True))
+    visits = warehouse.scan("incidence", ["region", "poi_id"], {"poi_id": poi_ids})
+    visitors: Counter[tuple[str, str]] = Counter()
+    for piece in visits:
+        for row in piece.group_by(["region", "poi_id"]).aggregate([([], "count_all")]).to_pylist():
+            visitors[row["region"], row["poi_id"]] += row["count_all"]
     excluded = set(map(category_key, guards.exclude_categories))
     places = (Place(**row) for row in warehouse.fetch("pois", Place._fields, {"poi_id": poi_ids}).to_pylist())
     return {

@@ -43,5 +43,5 @@ def status(warehouse: Warehouse) -> Status:
         raise WarehouseError(
             f"{warehouse.location} holds no tables. Check --warehouse, or run `serendip run`."
         )
-    runs = warehouse.fetch("runs").sort_by("finished_at").to_pylist() if warehouse.state("runs") else []
+    runs = sorted(warehouse.records("runs"), key=lambda row: row["finished_at"])
     return Status(tables, runs, advice)

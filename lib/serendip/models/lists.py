@@ -11,10 +11,6 @@ def empty_lists(users: np.ndarray, top_n: int) -> np.ndarray:
     return np.full((len(users), top_n), NO_POI, np.int32)
 
 
-def lengths_of(lists: np.ndarray) -> np.ndarray:
-    return np.count_nonzero(lists != NO_POI, axis=1)
-
-
 def values_at(lists: np.ndarray, values: np.ndarray) -> np.ndarray:
     """The value of each listed POI, and NaN past a list's end."""
     return np.append(values, np.nan)[lists]

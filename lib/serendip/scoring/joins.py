@@ -81,9 +81,7 @@ def with_mean_npmi(candidates: DataFrame, incidence: DataFrame) -> DataFrame:
 
 def novelties(incidence: DataFrame, categories: DataFrame, similarity: CategorySimilarity) -> DataFrame:
     """Each category's mean distance from a user's POIs (Eq. 6 and 7)."""
-    table = incidence.sparkSession.createDataFrame(
-        similarity.as_table(), TABLES["category_similarity"].schema
-    )
+    table = similarity.as_frame(incidence.sparkSession)
     return (
         incidence.join(categories.withColumnRenamed("category", "category_a"), POI)
         .join(F.broadcast(table), "category_a")

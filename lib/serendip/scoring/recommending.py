@@ -17,7 +17,7 @@ from serendip.scoring.lists import list_rows
 from serendip.scoring.numbering import number_region
 from serendip.scoring.planning import Plan, plan_for
 from serendip.scoring.shipping import Block, map_regions
-from serendip.warehouse.tables import LISTS
+from serendip.warehouse.tables import LISTS, as_declared
 
 
 def recommend(
@@ -40,6 +40,10 @@ def lists_of(
     plan: Plan | None = None,
 ) -> DataFrame:
     """The lists of several models, which share one pass over the data."""
+    incidence, pois = (
+        as_declared(incidence, "incidence"),
+        as_declared(pois, "pois", "region", "poi_id", "category"),
+    )
     models = {name: settings.build_model(name) for name in names}
     for name, model in models.items():
         if model.needs_categories and not similarity.rows:
@@ -52,10 +56,7 @@ def lists_of(
     }
     parts = [discovery_by_joins(joined, incidence, pois, similarity, settings)] if joined else []
     if models:
-        tables = {
-            "incidence": incidence.select("region", "user_id", "poi_id", "checkins"),
-            "pois": pois.select("region", "poi_id", "category"),
-        }
+        tables = {"incidence": incidence, "pois": pois}
         work = partial(_block_lists, models, similarity, settings)
         parts.append(map_regions(tables, plan or plan_for(incidence, settings.scoring), work, LISTS))
     return reduce(lambda left, right: left.union(right), parts)

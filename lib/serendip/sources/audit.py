@@ -125,7 +125,9 @@ def check_filters(path: str, tally: Tally, regions: list[str], wanted: FilterSet
                 f"filter.regions names '{name}', which {path} lacks. {suggestion(name, regions)}"
             )
     if not tally.kept():
-        raise InputError(f"The filter settings leave none of the check-ins of {path}. Loosen them.")
+        raise InputError(
+            f"Filters, as_of and forgotten users leave none of the check-ins of {path}. Check them."
+        )
 
 
 def _example(rows: DataFrame, reason: str) -> str:

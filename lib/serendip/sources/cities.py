@@ -4,12 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import Column, SparkSession
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
+from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sources.kinds import CITIES
 from serendip.sources.lookup import read_lookup
 from serendip.sources.spellings import mended
@@ -17,12 +19,11 @@ from serendip.sources.values import is_position
 
 MAX_CITIES = 200_000
 ELSEWHERE = " (other)"
-_EARTH_RADIUS_KM = 6371.0088
 
 
 @dataclass(frozen=True)
 class Cities:
-    """`centres` are points on the unit sphere, where the date line and the poles are not special."""
+    """`centres` are unit vectors."""
 
     names: pa.Array
     countries: pa.Array
@@ -40,7 +41,7 @@ class Cities:
         return cls(
             pa.array(_distinct_names(cities)),
             pa.array([country or None for country in countries], pa.string()),
-            _on_sphere(np.array(latitudes), np.array(longitudes)),
+            unit_vectors(np.array(latitudes), np.array(longitudes)),
             radius_km,
         )
 
@@ -49,9 +50,9 @@ class Cities:
         from scipy.spatial import KDTree
 
         unknown = latitude.is_null().to_numpy(zero_copy_only=False)
-        points = _on_sphere(latitude.fill_null(0).to_numpy(), longitude.fill_null(0).to_numpy())
+        points = unit_vectors(latitude.fill_null(0).to_numpy(), longitude.fill_null(0).to_numpy())
         chords, indices = KDTree(self.centres).query(points)
-        within = ~unknown & (chords <= 2 * np.sin(self.radius_km / _EARTH_RADIUS_KM / 2))
+        within = ~unknown & (chords <= 2 * np.sin(self.radius_km / EARTH_RADIUS_KM / 2))
         nearest = pa.array(indices, mask=unknown)
         country = pc.coalesce(country.cast(pa.string()), self.countries.take(nearest))
         country = pc.if_else(pc.less_equal(pc.utf8_length(country), 3), pc.utf8_upper(country), country)
@@ -59,11 +60,11 @@ class Cities:
         return pc.if_else(within, self.names.take(nearest), elsewhere)
 
     def region_column(self, position: Column, country: Column) -> Column:
-        def region(latitude: pa.Array, longitude: pa.Array, country: pa.Array) -> pa.Array:
-            return self.regions(latitude, longitude, country)
+        def region(latitude: pd.Series, longitude: pd.Series, country: pd.Series) -> pd.Series:
+            return self.regions(pa.array(latitude), pa.array(longitude), pa.array(country)).to_pandas()
 
         # pyspark reads the kind of UDF from the annotations, which its type stubs do not allow for.
-        udf = F.arrow_udf(region, "string")  # type: ignore[call-overload]
+        udf = F.pandas_udf(region, "string")  # type: ignore[call-overload]
         return udf(position["latitude"], position["longitude"], country)
 
 
@@ -78,11 +79,6 @@ def read_cities(spark: SparkSession, path: str, settings: InputSettings) -> Citi
         limit=MAX_CITIES,
     )
     return Cities.of(table, settings.city_radius_km)
-
-
-def _on_sphere(latitude: np.ndarray, longitude: np.ndarray) -> np.ndarray:
-    north, east = np.radians(latitude), np.radians(longitude)
-    return np.column_stack([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
 
 
 def _distinct_names(cities: list[tuple[str, str, float, float]]) -> list[str]:

@@ -5,15 +5,16 @@ import hashlib
 import re
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from serendip.config import Inputs
+from serendip.config.input import URI
 from serendip.errors import InputError
 
-_URI = re.compile(r"[A-Za-z][\w+.-]+:/")
 _TABLE_NAME = re.compile(r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`)){0,2}")
 _HIDDEN = ("_", ".")
 
@@ -25,7 +26,7 @@ class File(NamedTuple):
 
     @property
     def local(self) -> bool:
-        return not _URI.match(self.path)
+        return not URI.match(self.path)
 
     @property
     def address(self) -> str:
@@ -58,13 +59,13 @@ class StoredTable(NamedTuple):
             version = spark.sql(f"DESCRIBE HISTORY {name} LIMIT 1").collect()[0]["version"]
             return spark.sql(f"DESCRIBE DETAIL {name}").collect()[0]["id"], version
         except AnalysisException:
-            # A view or a table in another format has no version, but its files change with it.
-            return name, sorted(self.read(spark).inputFiles())
+            # A view or a table in another format has no version, so it may have changed at any time.
+            return uuid4()
 
 
 def locate(spark: SparkSession, path: str) -> Files | StoredTable:
     """What is at `path`. Raises `InputError` where there is nothing."""
-    if found := _remote(spark, path) if _URI.match(path) else _local(path):
+    if found := _remote(spark, path) if URI.match(path) else _local(path):
         return found
     if _TABLE_NAME.fullmatch(path) and spark.catalog.tableExists(path):
         return StoredTable(path, in_catalog=True)
@@ -79,7 +80,7 @@ def fingerprint(spark: SparkSession, inputs: Inputs) -> str:
 
 def _uri(path: str) -> str:
     # Databricks resolves a Volume only without a scheme; elsewhere a bare path may mean HDFS.
-    return path if _URI.match(path) or path.startswith("/Volumes/") else f"file:{path}"
+    return path if URI.match(path) or path.startswith("/Volumes/") else f"file:{path}"
 
 
 def _local(path: str) -> Files | StoredTable | None:

@@ -28,9 +28,12 @@ _MAX_REGIONS_NAMED = 100_000
 
 @dataclass(frozen=True)
 class Ingested:
+    """`listed` is all that the POI file says, in the columns of `pois`, with or without check-ins."""
+
     checkins: DataFrame
     pois: DataFrame
     rejects: DataFrame
+    listed: DataFrame
     accounting: audit.Accounting
     notes: list[str]
 
@@ -44,7 +47,7 @@ def ingest(
 ) -> Ingested:
     """Reads and checks the inputs, or raises `InputError`.
 
-    `keep` stores a frame and returns it re-read. `unwanted` is a condition on `user_id` to filter out.
+    `keep` stores a frame and returns it re-read. `unwanted` filters by `user_id` and `timestamp`.
     """
     opened = open_inputs(spark, inputs, settings)
     said = [note for source in opened.sources for note in source.notes]
@@ -76,6 +79,7 @@ def ingest(
         rejects=_union(
             [_rejects(_repeated(merged.where(F.col("reason").isNotNull()), "rows")), *poi_rejects]
         ),
+        listed=merged.where(F.col("listings") > 0).select(TABLES["pois"].columns).distinct(),
         accounting=audit.Accounting.of(tally, settings.filter.active or unwanted is not None),
         notes=list(dict.fromkeys(said)),
     )

@@ -20,10 +20,10 @@ def usual_spellings(uses: Mapping[str, int]) -> dict[str, str]:
         totals[mended(name)] += count
     usual: dict[str, str] = {}
     for name in sorted(totals, key=lambda name: (-totals[name], name)):
-        usual.setdefault(_key(name), name)
-    return {name: usual[_key(mended(name))] for name in uses}
+        usual.setdefault(spelling_key(name), name)
+    return {name: usual[spelling_key(name)] for name in uses}
 
 
-def _key(name: str) -> str:
+def spelling_key(name: str) -> str:
     """Full-width letters and a closing full stop make no new category either."""
-    return category_key(unicodedata.normalize("NFKC", name)).rstrip(".")
+    return category_key(unicodedata.normalize("NFKC", mended(name))).rstrip(".")

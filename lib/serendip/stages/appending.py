@@ -1,13 +1,18 @@
 """Merges new check-ins into those that the warehouse holds. Doing so twice changes nothing."""
 
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from serendip.categories import category_key
 from serendip.config import Settings
 from serendip.errors import InputError, SettingsError, WarehouseError
+from serendip.scoring.planning import region_sizes
 from serendip.sources import Ingested
-from serendip.sources.visits import ONE_REGION
+from serendip.sources.spellings import mended, spelling_key
+from serendip.sources.visits import ONE_REGION, UNKNOWN_REGION
 from serendip.stages.job import Job
 from serendip.stages.registry import STAGES
 from serendip.warehouse.tables import TABLES
@@ -26,19 +31,28 @@ def check_appendable(settings: Settings) -> None:
 
 def append(job: Job, new: Ingested) -> None:
     """`checkins` is written last: until it is, a rerun finds the same work to do."""
-    job.sources = {table: job.warehouse.written(table) for table in STAGES["ingest"].writes}
-    stored = job.sources["checkins"].revision
-    unfinished = [stored.differences(state.revision) for state in job.sources.values() if state.stamp]
-    if None in unfinished and job.sources["checkins"].stamp:
+    stored = job.before["checkins"].revision
+    unfinished = [stored.differences(state.revision) for state in job.before.values() if state.stamp]
+    if len(job.before) < len(STAGES["ingest"].writes) or (
+        None in unfinished and job.before["checkins"].stamp
+    ):
         raise WarehouseError("Cannot append: the last ingest did not finish. Run it again first.")
-    job.regions = _regions_of(new.checkins, job.read("pois", whole=True))
+    all_pois = job.read("pois")
+    job.regions = _regions_of(new.checkins, all_pois)
+    if UNKNOWN_REGION in job.regions:
+        new = replace(new, checkins=_placed(new.checkins, all_pois), pois=_placed(new.pois, all_pois))
+        job.regions = set(region_sizes(new.checkins))
+    versions = _with_latest(new.pois, new.checkins)
+    if job.inputs.pois:
+        corrections = job.keep(_corrections(_spelt_as(all_pois, new.listed), all_pois))
+        versions = versions.unionByName(
+            corrections.withColumn("latest", F.lit("9999-01-01").cast("timestamp"))
+        )
+        job.regions |= set(region_sizes(corrections))
 
     old_checkins, old_pois = job.read("checkins"), job.read("pois")
     checkins = job.keep(new.checkins.join(old_checkins, _CHECKIN, "anti"))
-    new_pois = _with_latest(_spelt_as(job.read("pois", whole=True), new.pois), new.checkins)
-    if job.inputs.pois:
-        new_pois = new_pois.withColumn("latest", F.lit("9999-01-01").cast("timestamp"))
-    pois = job.keep(_merged(_with_latest(old_pois, old_checkins).unionByName(new_pois)))
+    pois = job.keep(_merged(_with_latest(old_pois, old_checkins).unionByName(_spelt_as(all_pois, versions))))
     rejects = new.rejects.exceptAll(job.read("rejects"))
 
     touched = checkins.select("region").union(pois.exceptAll(old_pois).select("region")).distinct()
@@ -78,12 +92,29 @@ def _regions_of(checkins: DataFrame, stored_pois: DataFrame) -> set[str]:
     return regions
 
 
+def _placed(rows: DataFrame, stored_pois: DataFrame) -> DataFrame:
+    """A POI that today's input cannot place is in the region that it is stored with, if that is one."""
+    homes = stored_pois.groupBy("poi_id").agg(F.when(F.count("*") == 1, F.min("region")).alias("home"))
+    region = F.coalesce(F.when(F.col("region") == UNKNOWN_REGION, F.col("home")), "region")
+    return rows.join(homes, "poi_id", "left").withColumn("region", region).select(rows.columns)
+
+
+def _corrections(listed: DataFrame, stored_pois: DataFrame) -> DataFrame:
+    """What the POI file now says differently about stored POIs, visited today or not."""
+    details = [name for name in listed.columns if name not in _POI]
+    old = stored_pois.withColumnsRenamed({name: f"old_{name}" for name in details})
+    differs = (F.col(name).isNotNull() & ~F.col(name).eqNullSafe(F.col(f"old_{name}")) for name in details)
+    return listed.join(old, _POI).where(reduce(or_, differs)).select(listed.columns)
+
+
 def _spelt_as(stored: DataFrame, pois: DataFrame) -> DataFrame:
     """Gives a category that is stored already its stored spelling."""
     both = stored.select("category", F.lit(True)).union(pois.select("category", F.lit(False)))
     names = both.dropna().distinct().collect()
-    known = {category_key(name): name for name, is_stored in names if is_stored}
-    respelt = {name: usual for name, _ in names if (usual := known.get(category_key(name), name)) != name}
+    known = {spelling_key(name): name for name, is_stored in names if is_stored}
+    respelt = {
+        name: usual for name, _ in names if (usual := known.get(spelling_key(name), mended(name))) != name
+    }
     return pois.replace(respelt, subset=["category"]) if respelt else pois
 
 

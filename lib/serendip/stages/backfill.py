@@ -7,12 +7,13 @@ from pyspark.sql import functions as F
 
 
 def has_later_checkins(checkins: DataFrame, as_of: datetime) -> bool:
-    return not checkins.where(_is_later(as_of)).isEmpty()
+    return not checkins.where(is_later(as_of)).isEmpty()
 
 
 def checkins_as_of(checkins: DataFrame, as_of: datetime | None) -> DataFrame:
-    return checkins.where(F.col("timestamp").isNull() | ~_is_later(as_of)) if as_of else checkins
+    return checkins.where(~is_later(as_of)) if as_of else checkins
 
 
-def _is_later(as_of: datetime) -> Column:
-    return F.col("timestamp") > F.lit(as_of.isoformat()).cast("timestamp")
+def is_later(as_of: datetime) -> Column:
+    """False for a check-in without a time."""
+    return F.col("timestamp").isNotNull() & (F.col("timestamp") > F.lit(as_of.isoformat()).cast("timestamp"))

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 
 class Event(NamedTuple):
-    kind: Literal["started", "note", "finished", "skipped"]
+    kind: Literal["started", "note", "finished", "skipped", "failed"]
     run_id: str
     stage: str
     message: str = ""

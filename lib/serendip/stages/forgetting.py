@@ -1,15 +1,13 @@
 """Removes a person from every table, and from every older version of it."""
 
-import time
-
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from serendip.stages.events import Event
 from serendip.stages.forgotten import Forgotten
+from serendip.stages.freshness import Snapshot
 from serendip.stages.registry import STAGES
 from serendip.stages.runner import Run
-from serendip.warehouse.state import TableState
+from serendip.warehouse.state import Revision, Stamp, TableState
 
 _USER_COLUMNS = ("user_id", "neighbour_id")
 
@@ -20,17 +18,13 @@ def forget(run: Run, user: str) -> bool:
     The hash is stored first, so the user stays out of later ingests whatever happens next. The id only ever
     stands in a DataFrame, never in a predicate, which Delta would record in its log.
     """
-    warehouse, started = run.warehouse, time.monotonic()
+    warehouse = run.warehouse
     with run.opened(exclusive=True):
         for table in STAGES["ingest"].writes:
             warehouse.written(table)
-        run.listener(Event("started", run.run_id, "forget"))
-        states = {
-            table: state
-            for stage in STAGES.values()
-            for table in stage.writes
-            if (state := warehouse.state(table))
-        }
+        started = run.begin("forget")
+        tables = [table for stage in STAGES.values() for table in stage.writes]
+        states = Snapshot(warehouse).states(tables)
         forgotten = Forgotten.load(warehouse).add(warehouse, user)
         person = warehouse.spark.createDataFrame([(user,)], "forgotten string")
         home = _regions_with(person, warehouse.read("checkins"))
@@ -39,8 +33,9 @@ def forget(run: Run, user: str) -> bool:
             rows = warehouse.read(table)
             if regions := _regions_with(person, rows):
                 rest = _without(person, rows.where(F.col("region").isin(regions)))
-                written[table] = warehouse.write(table, rest, states[table].stamped_by(run.run_id), regions)
-        warehouse.purge(list(states))
+                stamp = states[table].stamped_by(run.run_id)
+                written[table] = warehouse.patch(table, rest, stamp, regions, states[table])
+        warehouse.purge(tables)
         run.record("forget", started, written)
     return bool(home)
 
@@ -50,14 +45,22 @@ def _erase_ingested(
 ) -> dict[str, TableState]:
     """Places that nobody else visited go too. The regions count as changed, so the next run redoes them."""
     warehouse, in_regions = run.warehouse, F.col("region").isin(regions)
-    stamp = states["checkins"].stamped_by(run.run_id)
-    stamp.revision = stamp.revision.patched(regions, f"forget {len(forgotten.hashes)}")
     checkins = _without(person, warehouse.read("checkins").where(in_regions))
     pois = warehouse.read("pois").where(in_regions).join(checkins, ["region", "poi_id"], "semi")
+    # `checkins` is written last, so a repeat after a crash arrives at the same patches.
+    patches = states["checkins"].revision.patched(regions, f"forget {len(forgotten.hashes)}").patches
+
+    def stamp(table: str) -> Stamp:
+        own = states[table].stamped_by(run.run_id)
+        changed = own.revision.patches | {region: patches[region] for region in regions}
+        return own.model_copy(update={"revision": Revision(base=own.revision.base, patches=changed)})
+
     return {
-        "rejects": warehouse.write("rejects", forgotten.erased_from(warehouse.read("rejects")), stamp),
-        "pois": warehouse.write("pois", pois, stamp, regions),
-        "checkins": warehouse.write("checkins", checkins, stamp, regions),
+        "rejects": warehouse.write(
+            "rejects", forgotten.erased_from(warehouse.read("rejects")), stamp("rejects")
+        ),
+        "pois": warehouse.patch("pois", pois, stamp("pois"), regions, states["pois"]),
+        "checkins": warehouse.patch("checkins", checkins, stamp("checkins"), regions, states["checkins"]),
     }
 
 

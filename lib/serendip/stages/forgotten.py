@@ -28,7 +28,7 @@ class Forgotten(NamedTuple):
 
     @classmethod
     def load(cls, warehouse: Warehouse) -> "Forgotten":
-        rows = warehouse.fetch("forgotten").to_pylist() if warehouse.state("forgotten") else []
+        rows = warehouse.records("forgotten")
         if not rows:
             return cls(os.environ.get(KEY_VARIABLE) or secrets.token_hex(32), [])
         known = cls(rows[0]["key"] or os.environ.get(KEY_VARIABLE, ""), [row["user_hash"] for row in rows])

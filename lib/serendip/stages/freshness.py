@@ -1,5 +1,7 @@
 """Whether a stage's tables still follow from the tables that they were made from."""
 
+from collections.abc import Iterable
+
 from serendip.errors import WarehouseError
 from serendip.stages.registry import STAGES, Stage
 from serendip.warehouse.base import Warehouse
@@ -17,6 +19,9 @@ class Snapshot:
         if table not in self._states:
             self._states[table] = self._warehouse.state(table)
         return self._states[table]
+
+    def states(self, tables: Iterable[str]) -> dict[str, TableState]:
+        return {table: state for table in tables if (state := self.state(table))}
 
     def regions_behind(self, stage: Stage, revision: Revision) -> set[str] | None:
         """The regions in which one of the stage's tables is not at `revision`. None if that may be any."""
@@ -53,4 +58,4 @@ class Snapshot:
                 raise WarehouseError(
                     f"Cannot run {stage.name}: {problem[1]}. Run `serendip {problem[0].name}` first."
                 )
-        return {table: state for table in stage.reads if (state := self.state(table))}
+        return self.states(stage.reads)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Job:
     """One stage's view of the warehouse. It reads the versions that were current when it began.
 
+    `sources` are the tables that it reads, and `before` those that it writes.
     Where only some `regions` have changed, it reads and replaces their rows alone.
     """
 
@@ -27,6 +28,7 @@ class Job:
     inputs: Inputs
     stamp: Stamp
     sources: dict[str, TableState]
+    before: dict[str, TableState]
     keep: Callable[[DataFrame], DataFrame]
     say: Callable[[str], None]
     regions: set[str] | None = None
@@ -39,17 +41,20 @@ class Job:
         return self.warehouse.spark
 
     def read(self, table: str, *, whole: bool = False) -> DataFrame:
-        frame = self.warehouse.read(table, (self.sources | self.written)[table].version)
+        frame = self.warehouse.read(table, (self.sources | self.before | self.written)[table].version)
         regions = None if whole else self._regions_of(table)
         return frame if regions is None else frame.where(frame["region"].isin(sorted(regions)))
 
     def write(self, table: str, frame: DataFrame, *, whole: bool = False) -> None:
         """Replaces the rows in one commit."""
         regions = None if whole else self._regions_of(table)
-        self._record(table, self.warehouse.write(table, frame, self.stamp, regions))
+        if regions is None:
+            self._record(table, self.warehouse.write(table, frame, self.stamp))
+        else:
+            self._record(table, self.warehouse.patch(table, frame, self.stamp, regions, self.before[table]))
 
     def add(self, table: str, frame: DataFrame) -> None:
-        self._record(table, self.warehouse.write(table, frame, self.stamp, regions=()))
+        self._record(table, self.warehouse.patch(table, frame, self.stamp, (), self.before[table]))
 
     def _regions_of(self, table: str) -> set[str] | None:
         return self.regions if "region" in TABLES[table].columns else None

@@ -11,20 +11,20 @@ from serendip.wording import counted
 
 def run(job: Job) -> None:
     settings = job.settings
-    if not job.sources["category_similarity"].rows and "model" not in settings.model_fields_set:
+    if "model" not in settings.model_fields_set and not job.warehouse.count("category_similarity"):
         job.say(
             f"{settings.model} needs categories and these POIs have none, so the lists are discovery_v1's."
         )
         settings = settings.model_copy(update={"model": "discovery_v1"})
     lists = recommend(job.read("incidence"), job.read("pois"), job.read("category_similarity"), settings)
-    if settings.check.min_served_share and job.warehouse.state("recommendations"):
+    if settings.check.min_served_share and "recommendations" in job.before:
         lists = job.keep(lists)
         _refuse_collapse(job, lists)
     job.write("recommendations", lists)
 
 
 def _refuse_collapse(job: Job, lists: DataFrame) -> None:
-    before = region_sizes(job.warehouse.read("recommendations").where("rank = 1"))
+    before = region_sizes(job.read("recommendations", whole=True).where("rank = 1"))
     untouched = sum(users for region, users in before.items() if job.regions and region not in job.regions)
     after = lists.where("rank = 1").count() + untouched
     share = job.settings.check.min_served_share

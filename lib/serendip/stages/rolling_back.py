@@ -1,10 +1,8 @@
 """Puts the tables back as an earlier run left them."""
 
-import time
 from datetime import datetime
 
 from serendip.errors import WarehouseError
-from serendip.stages.events import Event
 from serendip.stages.registry import STAGES
 from serendip.stages.runner import Run
 from serendip.warehouse.base import Warehouse
@@ -14,17 +12,16 @@ from serendip.wording import suggestion
 Histories = dict[str, list[TableState]]
 
 
-def rollback(run: Run, to: str | None = None) -> str:
-    """Goes back to the run `to`, or to the one that published the lists before these. Returns its id.
+def rollback(run: Run, to: str) -> None:
+    """Goes back to the end of the run `to`, the lists first.
 
     The old rows are written anew, so a rollback is a run like any other and can be undone by another.
     """
-    warehouse, started = run.warehouse, time.monotonic()
+    warehouse = run.warehouse
     with run.opened(exclusive=True):
-        run.listener(Event("started", run.run_id, "rollback"))
+        started = run.begin("rollback")
         tables = ["recommendations", *(table for stage in STAGES.values() for table in stage.writes)]
         histories = {table: warehouse.history(table) for table in dict.fromkeys(tables)}
-        to = to or _previous_run(histories["recommendations"])
         moment = _end_of(to, histories)
         _refuse_past_forget(warehouse, to, moment)
         wanted = {
@@ -44,14 +41,6 @@ def rollback(run: Run, to: str | None = None) -> str:
             for table, then in wanted.items()
         }
         run.record("rollback", started, written)
-    return to
-
-
-def _previous_run(lists: list[TableState]) -> str:
-    runs = list(dict.fromkeys(state.stamp.run_id for state in lists if state.stamp))
-    if len(runs) < 2:
-        raise WarehouseError("No earlier run has published lists. `serendip status` shows the runs.")
-    return runs[1]
 
 
 def _end_of(run_id: str, histories: Histories) -> datetime:
@@ -66,7 +55,7 @@ def _end_of(run_id: str, histories: Histories) -> datetime:
 
 
 def _refuse_past_forget(warehouse: Warehouse, run_id: str, moment: datetime) -> None:
-    times = warehouse.fetch("forgotten")["forgotten_at"].to_pylist() if warehouse.state("forgotten") else []
+    times = [row["forgotten_at"] for row in warehouse.records("forgotten")]
     if times and max(times) > moment:
         raise WarehouseError(
             f"Cannot go back to run {run_id}: a user was forgotten after it, on "

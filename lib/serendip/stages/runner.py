@@ -12,14 +12,14 @@ from importlib import import_module
 import pyarrow as pa
 
 from serendip.config import Inputs, Settings
-from serendip.errors import MissingDataError
+from serendip.errors import MissingDataError, SettingsError
 from serendip.stages.events import Event, Listener, log_event
 from serendip.stages.freshness import Snapshot
 from serendip.stages.job import Job
 from serendip.stages.registry import Stage
 from serendip.stages.stamping import stamp_for
 from serendip.warehouse.base import Warehouse
-from serendip.warehouse.state import TableState
+from serendip.warehouse.state import Stamp, TableState
 from serendip.warehouse.tables import TABLES
 from serendip.wording import counted
 
@@ -38,6 +38,7 @@ class Run:
     listener: Listener = log_event
     run_id: str = field(default_factory=new_run_id)
     append: bool = False
+    current: str = "run"
 
     def pipeline(self, stages: Sequence[Stage], *, force: bool = False) -> None:
         """Runs each stage that is not up to date, with the warehouse to itself."""
@@ -46,6 +47,7 @@ class Run:
         with self.opened(exclusive=True), warming():
             self._refuse_foreign_tables(stages)
             if not self.inputs.given() and self.warehouse.state("checkins"):
+                self._refuse_unused_settings()
                 stages = [stage for stage in stages if stage.reads]
             for stage in stages:
                 try:
@@ -65,6 +67,12 @@ class Run:
         waiting = Event("note", self.run_id, "run", f"Waiting for another run on {self.warehouse.location}.")
         return self.warehouse.opened(exclusive=exclusive, on_wait=lambda: self.listener(waiting))
 
+    def begin(self, stage: str) -> float:
+        """Tells the listener, and returns the time for `record`."""
+        self.current = stage
+        self.listener(Event("started", self.run_id, stage))
+        return time.monotonic()
+
     def record(
         self,
         stage: str,
@@ -72,7 +80,7 @@ class Run:
         written: Mapping[str, TableState],
         job: Job | None = None,
     ) -> None:
-        """Adds a row to `runs` and tells the listener. `started` is from `time.monotonic`."""
+        """Adds a row to `runs` and tells the listener."""
         seconds, rows = time.monotonic() - started, {table: state.rows for table, state in written.items()}
         row = {
             "run_id": self.run_id,
@@ -92,17 +100,29 @@ class Run:
         for table in ("runs", *(table for stage in stages for table in stage.writes)):
             self.warehouse.state(table)
 
+    def _refuse_unused_settings(self) -> None:
+        stamp = self.warehouse.written("checkins").stamp
+        for table in {"input", "columns", "filter"} & self.settings.model_fields_set:
+            if stamp and stamp.settings.get(table) != getattr(self.settings, table).model_dump(mode="json"):
+                raise SettingsError(
+                    f"The stored check-ins were read with other {table} settings. Give --checkins to read "
+                    "them again."
+                )
+
+    def _is_recorded(self, stamp: Stamp) -> bool:
+        """False after a kill between a stage's last commit and its row in `runs`."""
+        return {"fingerprint": stamp.revision.fingerprint} in self.warehouse.records("runs", ["fingerprint"])
+
     def _run(self, stage: Stage, *, skip_current: bool, patch: bool) -> None:
-        started = time.monotonic()
-        self.listener(Event("started", self.run_id, stage.name))
+        started = self.begin(stage.name)
         if not stage.reads:
             self.inputs.check()
         snapshot = Snapshot(self.warehouse)
         sources = snapshot.sources_of(stage)
-        settings = self._settings_for(stage, sources)
+        settings = self._settings_for(sources)
         stamp = stamp_for(stage, self.run_id, self.warehouse, sources, settings, self.inputs)
         changed = snapshot.regions_behind(stage, stamp.revision)
-        if changed == set() and skip_current:
+        if changed == set() and skip_current and self._is_recorded(stamp):
             self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))
             return
         regions = changed if changed and patch and stage.reads else None
@@ -114,6 +134,7 @@ class Run:
                 self.inputs,
                 stamp,
                 sources,
+                snapshot.states(stage.writes),
                 keep,
                 notes.append,
                 regions,
@@ -129,12 +150,19 @@ class Run:
         for note in notes:
             self.listener(Event("note", self.run_id, stage.name, note))
 
-    def _settings_for(self, stage: Stage, sources: Mapping[str, TableState]) -> Settings:
+    def _settings_for(self, sources: Mapping[str, TableState]) -> Settings:
         """Drops an `as_of` that no stored check-in is after, so that a new night alone changes nothing."""
         from serendip.stages.backfill import has_later_checkins
 
-        if self.settings.as_of and "checkins" in sources:
+        as_of = self.settings.as_of
+        if as_of and "checkins" in sources:
             checkins = self.warehouse.read("checkins", sources["checkins"].version)
-            if not has_later_checkins(checkins, self.settings.as_of):
-                return self.settings.model_copy(update={"as_of": None})
-        return self.settings
+            as_of = as_of if has_later_checkins(checkins, as_of) else None
+        elif self.append:
+            # An appended file may never be read again, so all of it is stored and later stages apply `as_of`.
+            as_of = None
+        return (
+            self.settings
+            if as_of == self.settings.as_of
+            else self.settings.model_copy(update={"as_of": None})
+        )

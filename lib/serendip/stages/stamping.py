@@ -21,9 +21,7 @@ def stamp_for(
     chosen = {key: everything[key] for key in stage.settings}
     revisions = {table: state.revision for table, state in sources.items()}
     bases = {table: revision.base for table, revision in revisions.items()}
-    # The first category ever changes which models run, in every region.
-    has_categories = [bool(state.rows) for table, state in sources.items() if table == "category_similarity"]
-    base = digest(stage.name, chosen, bases, has_categories, _outside(stage, warehouse, settings, inputs))
+    base = digest(stage.name, chosen, bases, _circumstances(stage, warehouse, settings, inputs))
     patches = {
         region: digest([revision.patches.get(region) for revision in revisions.values()])
         for region in {region for revision in revisions.values() for region in revision.patches}
@@ -34,14 +32,13 @@ def stamp_for(
     )
 
 
-def _outside(stage: Stage, warehouse: Warehouse, settings: Settings, inputs: Inputs) -> object:
-    """The identity of what the stage reads besides other stages' tables."""
+def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, inputs: Inputs) -> object:
+    """What else the stage's result depends on, in every region."""
     from serendip.sources import fingerprint
 
     if stage.name == "ingest":
-        return fingerprint(warehouse.spark, inputs), len(warehouse.fetch("forgotten")) if warehouse.state(
-            "forgotten"
-        ) else 0
+        return fingerprint(warehouse.spark, inputs), len(warehouse.records("forgotten"))
     if stage.name == "similarity" and settings.similarity.table:
         return fingerprint(warehouse.spark, Inputs(settings.similarity.table))
-    return None
+    # The first category ever changes which models can run.
+    return "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0

@@ -18,7 +18,7 @@ from serendip.scoring.lists import evidence, make_lists
 @contextmanager
 def warming() -> Iterator[None]:
     """In a process of its own, for compiling would hold this one's interpreter lock."""
-    if any(Path(relevant_pois.stats.cache_path).glob("*relevant_pois*")):
+    if any(Path(relevant_pois.stats.cache_path or "").glob("*relevant_pois*")):
         yield
         return
     with subprocess.Popen([sys.executable, "-m", __name__], stderr=subprocess.DEVNULL) as compiler:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import uuid
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -14,8 +13,8 @@ import pyarrow as pa
 
 from serendip.errors import WarehouseError
 from serendip.warehouse.parcels import from_parcel, to_parcel
-from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, states_in
-from serendip.warehouse.tables import FORMAT_VERSION, TABLES
+from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, overtaken, states_in
+from serendip.warehouse.tables import FORMAT_VERSION, TABLES, as_declared
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, DataFrameWriterV2, SparkSession
@@ -69,23 +68,33 @@ class Warehouse(ABC):
         reader = self.spark.read if version is None else self.spark.read.option("versionAsOf", version)
         return reader.table(self.identifier(table))
 
-    def write(
-        self, table: str, frame: DataFrame, stamp: Stamp, regions: Collection[str] | None = None
-    ) -> TableState:
-        """In one commit, puts `frame` in place of the rows of `regions`, or of all rows."""
-        # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
-        declared = (column.split() for column in TABLES[table].schema.split(", "))
-        frame = frame.selectExpr(*(f"CAST(`{name}` AS {kind}) AS `{name}`" for name, kind in declared))
-        writer = frame.writeTo(self.identifier(table))
-        writer = writer.option("userMetadata", stamp.model_dump_json())
+    def write(self, table: str, frame: DataFrame, stamp: Stamp) -> TableState:
+        """In one commit, puts `frame` in place of all rows."""
+        writer = self._writer(table, frame, stamp).using("delta")
+        for key, value in {**properties(table), "comment": TABLES[table].description}.items():
+            writer = writer.tableProperty(key, value)
         with self._claimed(table):
-            if regions is None:
-                for key, value in {**properties(table), "comment": TABLES[table].description}.items():
-                    writer = writer.tableProperty(key, value)
-                writer.using("delta").createOrReplace()
+            writer.createOrReplace()
+            return self._committed(table, stamp)
+
+    def patch(
+        self, table: str, frame: DataFrame, stamp: Stamp, regions: Collection[str], seen: TableState
+    ) -> TableState:
+        """In one commit, puts `frame` in place of the rows of `regions`, if the table is still as `seen`."""
+        from pyspark.sql import functions as F
+
+        # Of two patches on the same version, Delta lets only one commit this transaction. Noting it also
+        # keeps Delta from skipping a commit that changes no file, and with it the stamp.
+        transaction = {"txnAppId": f"serendip-after-{seen.version}", "txnVersion": "0"}
+        writer = self._writer(table, frame, stamp).options(**transaction)
+        with self._claimed(table):
+            if self.written(table).time != seen.time:
+                raise overtaken(self.place(table))
+            if regions:
+                writer.overwrite(F.col("region").isin(sorted(regions)))
             else:
-                self._patch(writer, regions)
-            return self.written(table)
+                writer.append()
+            return self._committed(table, stamp)
 
     def has_files(self, table: str, version: int) -> bool:
         """Whether that version can still be read."""
@@ -100,7 +109,7 @@ class Warehouse(ABC):
     def purge(self, tables: Sequence[str]) -> None:
         """Deletes every file that the present version of these tables does not use."""
         retention = "'delta.deletedFileRetentionDuration'"
-        for name in map(self.identifier, tables):
+        for name in map(self.identifier, filter(self.exists, tables)):
             self.spark.sql(f"ALTER TABLE {name} SET TBLPROPERTIES ({retention} = 'interval 0 seconds')")
             self.spark.sql(f"VACUUM {name}").collect()
             self.spark.sql(f"ALTER TABLE {name} UNSET TBLPROPERTIES ({retention})")
@@ -135,21 +144,25 @@ class Warehouse(ABC):
             [empty, *(part.cast(empty.schema) for part in self.scan(table, columns, where))]
         )
 
+    def records(self, table: str, columns: Sequence[str] = ()) -> list[dict[str, Any]]:
+        """The rows of a small table, which need not exist."""
+        return self.fetch(table, columns).to_pylist() if self.state(table) else []
+
     def _states(self, table: str) -> Iterator[TableState]:
         if self.exists(table):
             check_ownership(self.place(table), self._properties(table))
             yield from states_in(self._history(table))
 
-    @staticmethod
-    def _patch(writer: DataFrameWriterV2, regions: Collection[str]) -> None:
-        from pyspark.sql import functions as F
+    def _writer(self, table: str, frame: DataFrame, stamp: Stamp) -> DataFrameWriterV2:
+        # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
+        writer = as_declared(frame, table).writeTo(self.identifier(table))
+        return writer.option("userMetadata", stamp.model_dump_json())
 
-        # Delta skips a commit that changes no file, and with it the stamp, unless it notes a transaction.
-        writer = writer.option("txnAppId", f"serendip-{uuid.uuid4()}").option("txnVersion", 0)
-        if regions:
-            writer.overwrite(F.col("region").isin(sorted(regions)))
-        else:
-            writer.append()
+    def _committed(self, table: str, stamp: Stamp) -> TableState:
+        state = self.written(table)
+        if state.stamp != stamp:
+            raise overtaken(self.place(table))
+        return state
 
     def _claimed(self, table: str) -> AbstractContextManager[None]:
         """Creates the empty table first, so that the files of a killed first write are known to be ours."""
@@ -177,8 +190,12 @@ class Warehouse(ABC):
 
 
 def properties(table: str) -> dict[str, str]:
-    """Statistics cover the first column only: on the others they would copy users' ids into the log."""
-    return {FORMAT_PROPERTY: str(FORMAT_VERSION), "delta.dataSkippingStatsColumns": TABLES[table].columns[0]}
+    """Statistics would copy users' ids into the log, and deletion vectors keep deleted rows on disk."""
+    return {
+        FORMAT_PROPERTY: str(FORMAT_VERSION),
+        "delta.dataSkippingStatsColumns": TABLES[table].columns[0],
+        "delta.enableDeletionVectors": "false",
+    }
 
 
 def quoted(name: str) -> str:

@@ -1,15 +1,14 @@
 """Finds a config file wherever a deployment keeps it: on disk, among `--files`, or under a URI."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from serendip.config import Settings, load_settings
+from serendip.config.input import URI
 from serendip.errors import SettingsError
 
-_URI = re.compile(r"\w[\w+.-]+:/")
 _SHIPPING_KEYS = ("spark.files", "spark.yarn.dist.files")
 
 
@@ -17,7 +16,7 @@ def settings_from(config: str | None, overrides: Sequence[str] = (), *, hive: bo
     """`load_settings`, for a `config` that may also be a URI or the name of a file that Spark shipped."""
     if config and "PYSPARK_GATEWAY_PORT" in os.environ and not Path(config).exists():
         config = _shipped().get(config, config)
-    if not config or not _URI.match(config):
+    if not config or not URI.match(config):
         return load_settings(config, overrides)
     if config.startswith("file:"):
         return load_settings(unquote(urlsplit(config).path), overrides)

@@ -61,7 +61,12 @@ class FolderWarehouse(UriWarehouse):
 
     def purge(self, tables: Sequence[str]) -> None:
         for table in tables:
-            DeltaTable(self.path(table)).vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
+            if self.exists(table):
+                DeltaTable(self.path(table)).vacuum(
+                    0, dry_run=False, enforce_retention_duration=False, full=True
+                )
+            elif self.path(f"{table}/_delta_log").is_dir():
+                shutil.rmtree(self.path(table))
 
     def append(self, table: str, rows: pa.Table) -> None:
         with self._claimed(table):

@@ -8,6 +8,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from serendip.config import Settings
+from serendip.config.input import URI
 from serendip.errors import SettingsError
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.catalog import CatalogWarehouse
@@ -36,7 +37,7 @@ def open_warehouse(
     if schema:
         return CatalogWarehouse(schema, connect)
     text = str(location)
-    if re.match(r"\w[\w+.-]+:/", text) and (_is_remote() or not text.startswith("file:")):
+    if URI.match(text) and (_is_remote() or not text.startswith("file:")):
         return UriWarehouse(text, connect)
     if _is_remote():
         return UriWarehouse(f"file:{os.path.realpath(text)}", connect)

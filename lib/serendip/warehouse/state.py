@@ -54,7 +54,10 @@ class Stamp(BaseModel):
 
 
 class TableState(NamedTuple):
-    """A commit that changed rows. `rows` counts those that it wrote. One not by Serendip has no `stamp`."""
+    """A commit that changed rows at `time`, and wrote `rows` of them. One not by Serendip has no `stamp`.
+
+    `version` is the latest with those rows: after OPTIMIZE and VACUUM, the commit's own may be unreadable.
+    """
 
     version: int
     time: datetime
@@ -63,7 +66,7 @@ class TableState(NamedTuple):
 
     @property
     def revision(self) -> Revision:
-        return self.stamp.revision if self.stamp else Revision(base=f"edited {self.version}")
+        return self.stamp.revision if self.stamp else Revision(base=f"edited {self.time.isoformat()}")
 
     def stamped_by(self, run_id: str) -> Stamp:
         """For a run that writes these rows again, or some of them."""
@@ -89,14 +92,31 @@ def foreign(where: str) -> WarehouseError:
     )
 
 
+def overtaken(where: str) -> WarehouseError:
+    return WarehouseError(
+        f"Another run changed {where} meanwhile, and its result stands. Run again when it ends."
+    )
+
+
 def states_in(history: Iterable[Mapping[str, Any]]) -> Iterator[TableState]:
     """The commits that changed rows, in a history that runs from new to old with times in milliseconds."""
+    upkeep: list[Mapping[str, Any]] = []
     for commit in history:
-        if commit["operation"] != "CREATE TABLE" and not commit["operation"].startswith(_UPKEEP):
+        if commit["operation"] == "CREATE TABLE":
+            return
+        upkeep.append(commit)
+        if not commit["operation"].startswith(_UPKEEP):
             metrics = commit.get("operationMetrics") or {}
             rows = int(metrics.get("numOutputRows", 0)) - int(metrics.get("numCopiedRows", 0))
-            time = datetime.fromtimestamp(commit["timestamp"] / 1000, UTC)
-            yield TableState(commit["version"], time, rows, _stamp(commit.get("userMetadata")))
+            yield TableState(upkeep[0]["version"], _time(commit), rows, _stamp(commit.get("userMetadata")))
+            upkeep = []
+    if upkeep:
+        # The commit that wrote the rows has aged out of the log, but they are there.
+        yield TableState(upkeep[0]["version"], _time(upkeep[-1]), 0, None)
+
+
+def _time(commit: Mapping[str, Any]) -> datetime:
+    return datetime.fromtimestamp(commit["timestamp"] / 1000, UTC)
 
 
 def _stamp(metadata: str | None) -> Stamp | None:

@@ -1,11 +1,14 @@
 """Every table: its columns and what a row means."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pyarrow as pa
 
 from serendip.errors import WarehouseError
 from serendip.wording import suggestion
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
 FORMAT_VERSION = 1
 
@@ -91,6 +94,12 @@ TABLES = {
         "The keyed hash of one user who asked to be forgotten.",
     ),
 }
+
+
+def as_declared(frame: "DataFrame", table: str, *columns: str) -> "DataFrame":
+    """The table's `columns`, or all of them, with their declared types."""
+    kinds = dict(column.split() for column in TABLES[table].schema.split(", "))
+    return frame.selectExpr(*(f"CAST(`{name}` AS {kinds[name]}) AS `{name}`" for name in columns or kinds))
 
 
 def known_table(name: str) -> str:
