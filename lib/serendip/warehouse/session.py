@@ -77,8 +77,9 @@ def local_size(wanted: SparkSettings) -> tuple[int, str]:
 def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
     cores, memory = local_size(wanted)
     class_path = os.pathsep.join(map(str, jars.local_jars(wanted.jars)))
+    java_options = "-XX:+UseParallelGC -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
     # The optimising compiler costs a short job more than it gives back.
-    java_options = "-XX:+UseParallelGC" + (" -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" * small)
+    java_options += " -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m" if small else f" -Xms{memory}"
     return {
         "spark.app.name": "serendip",
         "spark.master": f"local[{cores}]",
@@ -89,8 +90,11 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
         "spark.sql.session.timeZone": "UTC",
-        "spark.sql.shuffle.partitions": str(cores if small else 32 * cores),
+        "spark.sql.shuffle.partitions": str(cores if small else 96 * cores),
         "spark.sql.execution.arrow.maxRecordsPerBatch": "100000",
+        # Hash tables over small partitions stay in the processor's cache.
+        "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
+        "spark.shuffle.checksum.enabled": "false",
         "spark.databricks.delta.snapshotPartitions": "1",
         _LISTING_TASKS: str(4 * cores),
         "spark.python.sql.dataFrameDebugging.enabled": "false",
