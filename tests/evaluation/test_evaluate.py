@@ -120,7 +120,7 @@ def test_precision_recall_ndcg_and_map_agree_with_mllib_on_full_lists(spark, res
 def test_the_first_seven_tenths_train_rounded_up(spark):
     visits = [("r", f"u{n}", "p", START + timedelta(days=day)) for n in (1, 3, 4, 10, 20) for day in range(n)]
     parts = split(spark.createDataFrame(table_of("checkins", visits)), block_rows=15)
-    assert sorted(row[3:] for row in rows_of(parts)) == [(1, 0), (3, 0), (3, 1), (7, 3), (14, 6)]
+    assert sorted(row[3:] for row in rows_of(parts.rows)) == [(1, 0), (3, 0), (3, 1), (7, 3), (14, 6)]
 
 
 def test_a_given_split_is_kept_and_its_validation_part_is_neither(spark):
@@ -129,7 +129,7 @@ def test_a_given_split_is_kept_and_its_validation_part_is_neither(spark):
         for poi, part in [("a", "test"), ("b", "train"), ("c", "validation")]
     ]
     parts = split(spark.createDataFrame(table_of("checkins", visits)))
-    assert sorted(row[2:] for row in rows_of(parts)) == [("a", 0, 1), ("b", 1, 0), ("c", 0, 0)]
+    assert sorted(row[2:] for row in rows_of(parts.rows)) == [("a", 0, 1), ("b", 1, 0), ("c", 0, 0)]
 
 
 def test_without_times_it_says_why_it_cannot(spark):

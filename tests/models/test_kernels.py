@@ -14,7 +14,7 @@ from serendip.models import MODELS, Model
 from serendip.models.base import Lists
 from serendip.scoring.lists import list_rows
 from serendip.scoring.numbering import number_region
-from serendip.scoring.shipping import with_dictionaries
+from serendip.shipping.packing import plain_batches, repeated, with_dictionaries
 from serendip.warehouse.tables import TABLES
 
 checkins = st.dictionaries(
@@ -41,8 +41,13 @@ def kernel_rows(city, chosen, models=None):
         with_dictionaries(incidence), pois, CategorySimilarity.from_table(similarity), chosen
     )
     models = models or {name: chosen.build_model(name) for name in MODELS}
-    batches = list_rows("r", numbered, np.arange(len(city.places)), models, chosen.top_n, chosen.fallback)
-    return rows_of(pa.Table.from_batches(batches, TABLES["recommendations"].arrow))
+    (rows,) = list_rows(numbered, np.arange(len(city.places)), models, chosen.top_n, chosen.fallback)
+    schema = TABLES["recommendations"].arrow
+    return rows_of(
+        pa.Table.from_batches(
+            plain_batches(rows.append_column("region", repeated("r", len(rows))), schema), schema
+        )
+    )
 
 
 def assert_follows_equations(city, chosen):

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from serendip.config import Settings
 from serendip.evaluation.tallies import metrics_from, tally
@@ -16,30 +15,22 @@ from serendip.graph.similarity import CategorySimilarity
 from serendip.models.base import NO_POI
 from serendip.models.lists import contained
 from serendip.scoring.numbering import Numbered, number_region, numbers_of
-from serendip.scoring.planning import Plan
-from serendip.scoring.shipping import Block, map_regions
+from serendip.shipping.planning import Plan
+from serendip.shipping.regions import Block, Shippable, map_regions
 from serendip.warehouse.tables import TABLES, as_declared
 
 
 def tallies_of(
-    models: Sequence[str], lists: DataFrame, split: DataFrame, pois: DataFrame, settings: Settings, plan: Plan
+    models: Sequence[str], lists: Shippable, split: Shippable, pois: DataFrame, settings: Settings, plan: Plan
 ) -> DataFrame:
     """The `tallies` of the lists of `models`."""
-    is_truth = (F.col("test_checkins") > 0) & (F.col("train_checkins") == 0)
-    explained = F.col("neighbour_visitors") > 0
     tables = {
-        "split": split.select(
-            "region",
-            "user_id",
-            "poi_id",
-            F.col("train_checkins").alias("checkins"),
-            is_truth.alias("is_truth"),
-        ),
-        "lists": lists.select("region", "model", "user_id", "rank", "poi_id", explained.alias("explained")),
-        "pois": as_declared(pois, "pois", "region", "poi_id", "category", "latitude", "longitude"),
+        "split": split,
+        "lists": lists.select("region", "model", "user_id", "rank", "poi_id", "neighbour_visitors"),
+        "pois": Shippable(as_declared(pois, "pois", "region", "poi_id", "category", "latitude", "longitude")),
     }
     work = partial(_block_tallies, tuple(models), settings)
-    return map_regions(tables, plan.at_most(len(models)), work, TABLES["tallies"].schema)
+    return map_regions(tables, plan.at_most(len(models)), work, TABLES["tallies"]).rows
 
 
 def metrics_of(tallies: DataFrame) -> DataFrame:
@@ -49,25 +40,33 @@ def metrics_of(tallies: DataFrame) -> DataFrame:
     return tallies.sparkSession.createDataFrame(table, TABLES["metrics"].schema)
 
 
-def _block_tallies(models: Sequence[str], settings: Settings, block: Block) -> Iterator[pa.RecordBatch]:
+def _block_tallies(models: Sequence[str], settings: Settings, block: Block) -> Iterator[pa.Table]:
     """A large region's blocks share out the models."""
     split, pois = block.tables["split"], block.tables["pois"]
-    numbered = number_region(split, pois, CategorySimilarity({}, np.empty((0, 0))), settings)
+    numbered = number_region(
+        split.rename_columns({"train_checkins": "checkins"}),
+        pois,
+        CategorySimilarity({}, np.empty((0, 0))),
+        settings,
+    )
     poi_count = max(len(pois), len(numbered.poi_ids))
     rows = [
-        (block.region, model, n, *row)
+        (model, n, *row)
         for model, trial in _trials(models[block.number :: block.of], block, numbered, settings)
         for n in sorted(set(settings.evaluate.cutoffs))
         for row in tally(trial.top(n), poi_count)
     ]
-    yield pa.record_batch([np.array(column) for column in zip(*rows, strict=True)], TABLES["tallies"].arrow)
+    yield pa.table(
+        [np.array(column) for column in zip(*rows, strict=True)], names=TABLES["tallies"].columns[1:]
+    )
 
 
 def _trials(
     models: Sequence[str], block: Block, numbered: Numbered, settings: Settings
 ) -> Iterator[tuple[str, Trial]]:
     users, width = np.arange(len(numbered.user_ids)), max(settings.evaluate.cutoffs)
-    truth = numbered.matrix_of(block.tables["split"]["is_truth"].to_numpy())
+    train, test = (block.tables["split"][f"{part}_checkins"].to_numpy() for part in ("train", "test"))
+    truth = numbered.matrix_of((test > 0) & (train == 0))
     details = numbered.details
     facts = {
         "popular": settings.build_model("popularity").rank(numbered.region, users, width).pois,
@@ -92,5 +91,5 @@ def _as_matrices(
         wanted = (model >= 0) & (position < width)
         cells = (model[wanted], numbers_of(lists["user_id"], numbered.user_ids)[wanted], position[wanted])
         pois[cells] = numbers_of(lists["poi_id"], numbered.poi_ids)[wanted]
-        explained[cells] = lists["explained"].to_numpy()[wanted]
+        explained[cells] = lists["neighbour_visitors"].to_numpy()[wanted] > 0
     return pois, explained

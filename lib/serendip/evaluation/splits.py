@@ -11,40 +11,35 @@ from scipy.sparse import csr_array
 
 from serendip.errors import MissingDataError
 from serendip.scoring.numbering import inverse
-from serendip.scoring.planning import Plan, region_sizes
-from serendip.scoring.shipping import LOT, Block, map_regions
+from serendip.shipping.packing import LOT
+from serendip.shipping.planning import Plan, region_sizes
+from serendip.shipping.regions import Block, Keep, Shippable, map_regions
 from serendip.warehouse.tables import TABLES
 
 _CHECKINS_PER_BLOCK = 3_000_000
 
 
-def split(checkins: DataFrame, block_rows: int = _CHECKINS_PER_BLOCK) -> DataFrame:
+def split(checkins: DataFrame, keep: Keep | None = None, block_rows: int = _CHECKINS_PER_BLOCK) -> Shippable:
     """Each user's first ⌈0.7 n⌉ check-ins in a region train, unless a `part` column has split them."""
     checkins = checkins.withColumns(
         {name: F.col(name).cast("string") for name in ("region", "user_id", "poi_id")}
     )
     if "part" in checkins.columns and not checkins.where(F.col("part").isNotNull()).isEmpty():
         counts = (F.count_if(F.col("part") == name).alias(f"{name}_checkins") for name in ("train", "test"))
-        return checkins.groupBy("region", "user_id", "poi_id").agg(*counts)
+        return Shippable(checkins.groupBy("region", "user_id", "poi_id").agg(*counts))
     if not checkins.where(F.col("timestamp").isNull()).isEmpty():
         raise MissingDataError(
             "Evaluation tests on each user's latest check-ins, and these have no times. Ingest check-ins "
             "with a time column, or files that are already split, with --train and --test."
         )
     times, lots = F.unix_micros("timestamp").alias("time"), F.hash("user_id").alias(LOT)
-    rows = {"checkins": checkins.select("region", "user_id", "poi_id", times, lots)}
+    rows = {"checkins": Shippable(checkins.select("region", "user_id", "poi_id", times, lots))}
     return map_regions(
-        rows, Plan.cutting(region_sizes(checkins), block_rows), _split_by_time, TABLES["split"].schema
+        rows, Plan.cutting(region_sizes(checkins), block_rows), _split_by_time, TABLES["split"], keep
     )
 
 
-def training_incidence(split: DataFrame) -> DataFrame:
-    return split.where(F.col("train_checkins") > 0).select(
-        "region", "user_id", "poi_id", F.col("train_checkins").alias("checkins")
-    )
-
-
-def _split_by_time(block: Block) -> Iterator[pa.RecordBatch]:
+def _split_by_time(block: Block) -> Iterator[pa.Table]:
     rows = block.tables["checkins"]
     users, pois = rows["user_id"].chunk(0), rows["poi_id"].chunk(0)
     poi_ranks = inverse(pc.sort_indices(pois.dictionary).to_numpy())[pois.indices.to_numpy()]
@@ -52,9 +47,12 @@ def _split_by_time(block: Block) -> Iterator[pa.RecordBatch]:
     # The two counts travel as the halves of one number, so that one sparse matrix adds up both.
     cells = (users.indices.to_numpy(), pois.indices.to_numpy())
     pairs = csr_array((np.where(trains, 1 << 32, 1), cells)).tocoo()
-    ids = (users.dictionary.take(pairs.row), pois.dictionary.take(pairs.col))
-    columns = [pa.repeat(block.region, pairs.nnz), *ids, *np.divmod(pairs.data, 1 << 32)]
-    yield from pa.table(columns, schema=TABLES["split"].arrow).to_batches(100_000)
+    ids = (
+        pa.DictionaryArray.from_arrays(codes.astype(np.int32), column.dictionary)
+        for codes, column in ((pairs.row, users), (pairs.col, pois))
+    )
+    counts = (half.astype(np.int32) for half in np.divmod(pairs.data, 1 << 32))
+    yield pa.table([*ids, *counts], names=TABLES["split"].columns[1:])
 
 
 def _is_early(users: np.ndarray, times: np.ndarray, pois: np.ndarray) -> np.ndarray:

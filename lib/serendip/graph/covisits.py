@@ -28,21 +28,25 @@ def npmi(covisitors: Column, visitors_a: Column, visitors_b: Column, users: Colu
 
 
 def _pairs_among(pois: DataFrame, incidence: DataFrame, at_least: int) -> DataFrame:
-    """The join moves the POIs' numbers, which sort as their ids do, in place of the ids."""
-    by_id = Window.partitionBy("region").orderBy("poi_id")
-    numbered = pois.select("region", "poi_id", "visitors", F.row_number().over(by_id).alias("member"))
-    visits = incidence.join(numbered.hint("shuffle_hash"), ["region", "poi_id"])
-    users = incidence.groupBy("region").agg(F.count_distinct("user_id").alias("users"))
+    """The join moves numbers in place of regions and POIs. Those of POIs sort as their ids do."""
+    regions = incidence.groupBy("region").agg(F.count_distinct("user_id").alias("users"))
+    regions = regions.withColumn("area", F.row_number().over(Window.orderBy("region")))
+    member = F.row_number().over(Window.partitionBy("region").orderBy("poi_id"))
+    numbered = pois.select("region", "poi_id", "visitors", member.alias("member")).hint("shuffle_hash")
+    visits = incidence.join(numbered, ["region", "poi_id"]).join(
+        F.broadcast(regions.select("region", "area")), "region"
+    )
+    memberships = visits.select(F.col("area").alias("region"), "member", F.col("user_id").alias("set"))
     strength = npmi(*map(F.col, ("shared", "visitors_a", "visitors_b", "users")))
     return (
-        overlaps(visits.select("region", "member", F.col("user_id").alias("set")), at_least)
-        .join(_as_end("a", numbered), ["a", "region"])
-        .join(_as_end("b", numbered), ["b", "region"])
-        .join(F.broadcast(users), "region")
+        overlaps(memberships, at_least)
+        .withColumnRenamed("region", "area")
+        .join(F.broadcast(regions), "area")
+        .join(_as_end("a", numbered), ["region", "a"])
+        .join(_as_end("b", numbered), ["region", "b"])
         .select("region", "poi_a", "poi_b", F.col("shared").alias("covisitors"), strength.alias("npmi"))
     )
 
 
 def _as_end(end: str, numbered: DataFrame) -> DataFrame:
-    names = {"member": end, "poi_id": f"poi_{end}", "visitors": f"visitors_{end}"}
-    return numbered.withColumnsRenamed(names).hint("shuffle_hash")
+    return numbered.withColumnsRenamed({"member": end, "poi_id": f"poi_{end}", "visitors": f"visitors_{end}"})

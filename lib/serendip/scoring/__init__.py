@@ -1,1 +1,1 @@
-"""Takes regions to the executors and makes lists there, with the same guards and evidence for every model."""
+"""Makes lists on the executors, with the same guards and evidence for every model."""

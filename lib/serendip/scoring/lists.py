@@ -14,24 +14,23 @@ from serendip.models.novelty import novelties_in, novelty
 from serendip.models.region import Region
 from serendip.models.unexpectedness import mean_npmi
 from serendip.scoring.numbering import Numbered
-from serendip.warehouse.tables import TABLES
+from serendip.shipping.packing import looked_up
 
 _SOURCES = pa.array(["fallback", "model"])
-_ROWS_AT_A_TIME = 2_000_000
-_ROWS_PER_BATCH = 100_000
+_ROWS_AT_A_TIME = 1_000_000
 
 
 def list_rows(
-    name: str, numbered: Numbered, users: np.ndarray, models: Mapping[str, Model], top_n: int, fallback: bool
-) -> Iterator[pa.RecordBatch]:
-    """The rows of `recommendations` for some users of the region `name`."""
+    numbered: Numbered, users: np.ndarray, models: Mapping[str, Model], top_n: int, fallback: bool
+) -> Iterator[pa.Table]:
+    """The rows of `recommendations` for some of a region's users, less the region."""
     step = max(_ROWS_AT_A_TIME // (top_n * len(models)), 1)
     for start in range(0, len(users), step):
         some = users[start : start + step]
         made = [make_lists(numbered.region, some, *model, top_n, fallback) for model in models.items()]
         columns = {key: np.hstack([lists[key] for lists in made]) for key in made[0]}
         columns |= evidence(numbered.region, some, columns["poi"])
-        yield from _as_rows(name, numbered, some, pa.array(list(models)), columns)
+        yield _as_rows(numbered, some, pa.array(list(models)), columns)
 
 
 def make_lists(
@@ -59,21 +58,18 @@ def evidence(region: Region, users: np.ndarray, pois: np.ndarray) -> dict[str, n
 
 
 def _as_rows(
-    name: str, numbered: Numbered, users: np.ndarray, models: pa.Array, columns: Mapping[str, np.ndarray]
-) -> Iterator[pa.RecordBatch]:
+    numbered: Numbered, users: np.ndarray, models: pa.Array, columns: Mapping[str, np.ndarray]
+) -> pa.Table:
     width = columns["poi"].shape[1]
-    listed = np.flatnonzero(columns["poi"] != NO_POI)
-    for start in range(0, len(listed), _ROWS_PER_BATCH):
-        cells = listed[start : start + _ROWS_PER_BATCH]
-        row, column = np.divmod(cells, width)
-        model, position = np.divmod(column, width // len(models))
-        values = {key: pa.array(matrix.ravel()[cells], from_pandas=True) for key, matrix in columns.items()}
-        values |= {
-            "region": pa.repeat(name, len(cells)),
-            "model": models.take(model),
-            "user_id": numbered.user_ids.take(users[row]),
-            "rank": position + 1,
-            "poi_id": numbered.poi_ids.take(values["poi"]),
-            "source": _SOURCES.take(values["from_model"].cast(pa.int8())),
-        }
-        yield pa.RecordBatch.from_pydict(values, TABLES["recommendations"].arrow)
+    cells = np.flatnonzero(columns["poi"] != NO_POI).astype(np.int32)
+    row, column = np.divmod(cells, width)
+    model, position = np.divmod(column, width // len(models))
+    values = {key: pa.array(matrix.ravel()[cells], from_pandas=True) for key, matrix in columns.items()}
+    values |= {
+        "model": pa.DictionaryArray.from_arrays(model, models),
+        "user_id": pa.DictionaryArray.from_arrays(row, numbered.user_ids.take(users)),
+        "rank": position + 1,
+        "poi_id": looked_up(numbered.poi_ids, values.pop("poi")),
+        "source": pa.DictionaryArray.from_arrays(values.pop("from_model").cast(pa.int8()), _SOURCES),
+    }
+    return pa.table(values)

@@ -35,7 +35,7 @@ def number_region(
 ) -> Numbered:
     """Numbers depend on ids and counts alone, never on the order of the rows."""
     users, places = incidence["user_id"].chunk(0), incidence["poi_id"].chunk(0)
-    checkins = incidence["checkins"].to_numpy()
+    checkins = incidence["checkins"].to_numpy().astype(np.int64)
     user_order = pc.sort_indices(users.dictionary).to_numpy()
     by_id = pc.sort_indices(places.dictionary).to_numpy()
     totals = np.bincount(places.indices.to_numpy(), weights=checkins)

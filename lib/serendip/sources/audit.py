@@ -99,12 +99,12 @@ def check_time_unit(path: str, tally: Tally, settings: InputSettings) -> None:
         )
 
 
-def check_listed(path: str, tally: Tally, visits: DataFrame) -> None:
+def check_listed(path: str, tally: Tally, places: DataFrame) -> None:
     """Refuses a POI file that lacks the POIs of most check-ins."""
     total = sum(group.checkins for group in tally.usable)
     missing = sum(group.checkins for group in tally.usable if not group.listings)
     if 2 * missing > total:
-        example = visits.where(F.col("listings").isNull()).agg(F.min("poi_id")).collect()[0][0]
+        example = places.where(F.col("listings") == 0).agg(F.min("poi_id")).collect()[0][0]
         raise InputError(
             f"{path} lacks the POIs of {missing:,} of {counted(total, 'check-in')}, such as {example!r}. "
             "Give the POI file that belongs to these check-ins, or set columns.pois.poi_id."

@@ -4,10 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import Column, SparkSession
+from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
@@ -58,14 +57,6 @@ class Cities:
         country = pc.if_else(pc.less_equal(pc.utf8_length(country), 3), pc.utf8_upper(country), country)
         elsewhere = pc.binary_join_element_wise(country, ELSEWHERE, "")
         return pc.if_else(within, self.names.take(nearest), elsewhere)
-
-    def region_column(self, position: Column, country: Column) -> Column:
-        def region(latitude: pd.Series, longitude: pd.Series, country: pd.Series) -> pd.Series:
-            return self.regions(pa.array(latitude), pa.array(longitude), pa.array(country)).to_pandas()
-
-        # pyspark reads the kind of UDF from the annotations, which its type stubs do not allow for.
-        udf = F.pandas_udf(region, "string")  # type: ignore[call-overload]
-        return udf(position["latitude"], position["longitude"], country)
 
 
 def read_cities(spark: SparkSession, path: str, settings: InputSettings) -> Cities:

@@ -1,19 +1,12 @@
-"""The optional filters. Each marks check-ins as not `wanted`, so that they can still be counted."""
-
-from collections.abc import Callable
+"""The optional filters. They mark check-ins as not `wanted`, so that those can still be counted."""
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.input import FilterSettings
-
-Keep = Callable[[DataFrame], DataFrame]
+from serendip.shipping.regions import Keep
 
 _PAIR = ["region", "user_id", "poi_id"]
-
-
-def is_kept() -> Column:
-    return F.col("reason").isNull() & F.col("wanted")
 
 
 def in_period(wanted: FilterSettings) -> Column:
@@ -25,17 +18,13 @@ def in_period(wanted: FilterSettings) -> Column:
     return inside
 
 
-def in_regions(region: Column, wanted: FilterSettings) -> Column:
-    return F.lower(region).isin([name.lower() for name in wanted.regions]) if wanted.regions else F.lit(True)
-
-
-def with_minimums(visits: DataFrame, wanted: FilterSettings, keep: Keep) -> DataFrame:
-    """Leaves only users and POIs that have enough check-ins in their region, among those that are left."""
+def pairs_with_enough(checkins: DataFrame, wanted: FilterSettings, keep: Keep) -> DataFrame | None:
+    """The pairs whose user and POI have enough check-ins among those that are left. None without minimums."""
     minimums = {"user_id": wanted.min_user_checkins, "poi_id": wanted.min_poi_checkins}
     minimums = {key: least for key, least in minimums.items() if least > 1}
     if not minimums:
-        return visits
-    pairs = visits.where(is_kept()).groupBy(*_PAIR).agg(F.sum("checkins").alias("checkins"))
+        return None
+    pairs = checkins.groupBy(*_PAIR).agg(F.sum("checkins").alias("checkins"))
     left = None
     while True:
         for key, least in minimums.items():
@@ -48,5 +37,4 @@ def with_minimums(visits: DataFrame, wanted: FilterSettings, keep: Keep) -> Data
         before, left = left, pairs.count()
         if left == before:
             break
-    marked = visits.join(pairs.select(*_PAIR, F.lit(True).alias("enough")), _PAIR, "left")
-    return keep(marked.withColumn("wanted", F.col("wanted") & F.col("enough").isNotNull()).drop("enough"))
+    return pairs.select(_PAIR)

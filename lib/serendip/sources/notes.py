@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from serendip.categories import category_key
 from serendip.config import Inputs, Settings
 from serendip.sources.cities import ELSEWHERE
+from serendip.sources.places import UNKNOWN_REGION
 from serendip.sources.tally import Tally
-from serendip.sources.visits import UNKNOWN_REGION
 from serendip.wording import counted
 
 

@@ -29,11 +29,15 @@ _READ_FAILURE = re.compile(
 
 
 class Source(NamedTuple):
-    """`rows` has `source`, `row`, the `reason` why a row is unusable, and a column for each role found."""
+    """`rows` has `source`, `row`, the `reason` why a row is unusable, and a column for each role found.
+
+    `size` is a rough number of rows.
+    """
 
     path: str
     rows: DataFrame
     notes: list[str]
+    size: int
 
 
 def read_source(spark: SparkSession, path: str, wanted: Wanted, settings: InputSettings) -> Source:
@@ -41,7 +45,8 @@ def read_source(spark: SparkSession, path: str, wanted: Wanted, settings: InputS
     with reading(path):
         location = locate(spark, path)
         if isinstance(location, StoredTable):
-            return Source(path, structured.table_rows(path, location.read(spark), wanted), [])
+            table = location.read(spark)
+            return Source(path, structured.table_rows(path, table, wanted), [], table.count())
         return _read_files(spark, path, location, wanted, settings)
 
 
@@ -91,7 +96,13 @@ def _read_files(
         examples = " and ".join(files[0].path for files in groups.values())
         raise InputError(f"{examples} do not have the same columns. Give a path to files of one kind.")
     rows = reduce(lambda first, second: first.unionByName(second), frames)
-    return Source(path, _with_folder_region(rows, found.files[0], wanted), notes)
+    return Source(
+        path, _with_folder_region(rows, found.files[0], wanted), notes, sum(map(_rough_rows, found.files))
+    )
+
+
+def _rough_rows(file: File) -> int:
+    return file.size // (12 if file.path.endswith((".gz", ".bz2", ".parquet")) else 60)
 
 
 def _by_format(

@@ -8,15 +8,16 @@ from serendip.sources import values
 from serendip.sources.times import with_times
 
 MAX_COUNT = 1_000_000
-DETAILS = ("name", "category", "position", "country")
+DETAILS = ("name", "category", "latitude", "longitude", "country")
 REJECT = ("source", "reason", "row")
 
 
 def checkin_rows(rows: DataFrame, part: str | None, settings: InputSettings) -> DataFrame:
-    """Each row with the number of `checkins` it stands for. Absent details stay absent, and cost nothing."""
+    """A row stands for one check-in unless it counts its `checkins`. Absent columns cost nothing."""
     rows = _with_position(cleaned(rows))
     faults = [F.when(F.col("user_id").isNull(), "no user id"), F.when(F.col("poi_id").isNull(), "no POI id")]
-    timestamp, offset, checkins = F.lit(None).cast("timestamp"), F.lit(None).cast("int"), F.lit(1)
+    timestamp, offset = F.lit(None).cast("timestamp"), F.lit(None).cast("int")
+    fields = {"user_id": F.col("user_id"), **({"part": F.lit(part)} if part else {})}
     if "timestamp" in rows.columns:
         rows = with_times(_with_date_joined(rows), settings)
         timestamp, offset = F.col("timestamp"), F.col("stated_offset")
@@ -24,18 +25,12 @@ def checkin_rows(rows: DataFrame, part: str | None, settings: InputSettings) -> 
     elif "count" in rows.columns:
         count = F.col("count").try_cast("double")
         checkins = F.when(count.between(1, MAX_COUNT) & (count % 1 == 0), count.try_cast("int"))
+        fields["checkins"] = checkins
         faults.append(F.when(checkins.isNull(), f"the count is not a whole number from 1 to {MAX_COUNT:,}"))
     if "utc_offset_minutes" in rows.columns:
         rows = rows.withColumn("amount", values.offset_amount(F.col("utc_offset_minutes")))
         offset = F.coalesce(values.offset_minutes(F.col("amount")), offset)
-    fields = {
-        "user_id": F.col("user_id"),
-        "timestamp": timestamp,
-        "utc_offset_minutes": offset,
-        "part": F.lit(part).cast("string"),
-        "checkins": checkins,
-    }
-    return _judged(rows, faults, fields)
+    return _judged(rows, faults, fields | {"timestamp": timestamp, "utc_offset_minutes": offset})
 
 
 def poi_rows(rows: DataFrame) -> DataFrame:
@@ -56,11 +51,12 @@ def present(rows: DataFrame, names: tuple[str, ...]) -> list[str]:
 
 def _with_position(rows: DataFrame) -> DataFrame:
     if len(present(rows, ("latitude", "longitude"))) < 2:
-        return rows
+        return rows.drop("latitude", "longitude")
     latitude, longitude = F.col("latitude"), F.col("longitude")
     rows = rows.withColumns({"latitude": values.number(latitude), "longitude": values.number(longitude)})
-    return rows.withColumn(
-        "position", F.when(values.is_position(latitude, longitude), F.struct(latitude, longitude))
+    is_known = values.is_position(latitude, longitude)
+    return rows.withColumns(
+        {"latitude": F.when(is_known, latitude), "longitude": F.when(is_known, longitude)}
     )
 
 

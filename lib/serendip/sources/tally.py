@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pyspark.sql import Column, DataFrame, Row
+from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES
-from serendip.sources.cities import ELSEWHERE
-from serendip.sources.filters import is_kept
-from serendip.sources.times import SPREADSHEET_DAYS
-from serendip.sources.values import byte_slice
-from serendip.sources.visits import UNKNOWN_REGION
+from serendip.warehouse.tables import Table
+
+TALLY = Table(
+    "reason string, part string, wanted boolean, listings bigint, spelling string, categorised boolean, "
+    "located boolean, elsewhere boolean, regionless boolean, timed boolean, like_a_day boolean, "
+    "formatted_id boolean, visits bigint, rows bigint, checkins bigint",
+    "So many distinct visits, input rows and check-ins. Without rows, visits counts POIs that have none.",
+)
 
 # Bounds what reaches the driver when a column of free text is taken for the category.
 _MAX_GROUPS = 50 * MAX_CATEGORIES
@@ -25,24 +28,10 @@ class Tally:
     groups: list[Row]
 
     @classmethod
-    def of(cls, visits: DataFrame) -> "Tally":
-        traits = {
-            "reason": F.col("reason"),
-            "part": F.col("part"),
-            "wanted": F.col("wanted"),
-            "listings": F.least(F.coalesce("listings", F.lit(0)), F.lit(2)),
-            "spelling": F.when(is_kept(), F.col("spelling")),
-            "categorised": F.col("category").isNotNull(),
-            "located": F.col("latitude").isNotNull(),
-            "elsewhere": F.col("region").endswith(ELSEWHERE),
-            "regionless": F.col("region") == UNKNOWN_REGION,
-            "timed": F.col("timestamp").isNotNull(),
-            "like_a_day": F.unix_seconds("timestamp").between(*SPREADSHEET_DAYS),
-            "formatted_id": _is_formatted(F.col("user_id")) | _is_formatted(F.col("poi_id")),
-        }
-        groups = visits.groupBy(*(trait.alias(name) for name, trait in traits.items())).agg(
-            F.count("*").alias("visits"), F.sum("rows").alias("rows"), F.sum("checkins").alias("checkins")
-        )
+    def of(cls, parts: DataFrame) -> "Tally":
+        sums = ("visits", "rows", "checkins")
+        traits = [name for name in TALLY.columns if name not in sums]
+        groups = parts.groupBy(traits).agg(*(F.sum(name).alias(name) for name in sums))
         return cls(groups.coalesce(1).limit(_MAX_GROUPS).collect())
 
     @property
@@ -75,12 +64,6 @@ class Tally:
     def spellings(self) -> Counter[str]:
         uses: Counter[str] = Counter()
         for group in self.usable:
-            if group.spelling:
+            if group.spelling and group.wanted:
                 uses[group.spelling] += group.checkins
         return uses
-
-
-def _is_formatted(identifier: Column) -> Column:
-    """True for a number that passed through a spreadsheet. The cheap tests spare most ids the pattern."""
-    grouped = byte_slice(identifier, -4, 1).isin(",", ".", " ")
-    return (grouped | identifier.endswith(".0")) & identifier.rlike(r"^\d+(\.0|([,. ]\d{3})+)$")

@@ -24,7 +24,12 @@ def byte_slice(text: Column, start: int, length: int) -> Column:
 
 
 def trimmed(value: Column) -> Column:
-    return F.trim(F.replace(value, F.lit("\u00a0"), F.lit(" ")))
+    return F.trim(_replaced(value, F.lit("\u00a0"), " "))
+
+
+def _replaced(text: Column, rare: Column, new: str) -> Column:
+    """Spark looks for a substring several times faster than it replaces none."""
+    return F.when(text.contains(rare), F.replace(text, rare, F.lit(new))).otherwise(text)
 
 
 def or_null(text: Column) -> Column:

@@ -1,99 +1,103 @@
 """Merges duplicate check-ins and gives each its POI's details and region, all in one shuffle."""
 
-from pyspark.sql import Column, DataFrame, Window
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import ceil
+
+import pyarrow as pa
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config.input import FilterSettings
+from serendip.shipping.packing import with_dictionaries
+from serendip.shipping.planning import Plan
+from serendip.shipping.regions import Block, Keep, Shippable, map_regions, rows_in
 from serendip.sources.cities import Cities
-from serendip.sources.filters import in_period, in_regions
-from serendip.sources.rows import DETAILS, REJECT, present
+from serendip.sources.merging import Merging
+from serendip.sources.places import Placing
+from serendip.sources.rows import REJECT, present
+from serendip.sources.tally import TALLY
+from serendip.warehouse.parcels import to_parcel
+from serendip.warehouse.tables import TABLES, Table
 
-ONE_REGION, UNKNOWN_REGION = "all", "unknown"
-_POSITION = "struct<latitude:double,longitude:double>"
+_ROWS_PER_BUCKET = 1_000_000
+_RESULTS = {
+    "checkins": Table(
+        f"{TABLES['checkins'].schema}, checkins bigint", "A kept check-in, or so many without times."
+    ),
+    "places": Table(
+        f"{TABLES['pois'].schema}, listings bigint, visited boolean, kept boolean", "A POI of either file."
+    ),
+    "rejects": Table(f"{TABLES['rejects'].schema}, part string", "A rejected row of check-ins."),
+    "tally": TALLY,
+}
+
+
+@dataclass(frozen=True)
+class Visits:
+    """`parcels` has a row for each bucket of POIs, and a column for each result, so each is read alone."""
+
+    parcels: DataFrame
+
+    def rows(self, result: str) -> DataFrame:
+        return rows_in(self.parcels.select(F.lit(""), result), _RESULTS[result])
 
 
 def visits(
-    rows: DataFrame, pois: DataFrame | None, cities: Cities | None, wanted: FilterSettings, unwanted: Column
-) -> DataFrame:
-    """A row for each distinct check-in or reject, and one with null `rows` for each POI that nobody visited.
-
-    `rows` counts the input rows behind it, `listings` the rows of the POI file that describe its POI, and
-    `spelling` is the category as that input row spelt it. `wanted` is false where a filter leaves it out.
-    """
-    # Ids may be numbered per city, so a region that both files give is part of a POI's key.
-    key = ["poi_id", *(present(rows, ("region",)) if pois is not None and "region" in pois.columns else [])]
-    merged = _merged(rows.repartition(*key)).withColumn("wanted", in_period(wanted) & ~unwanted)
-    merged = _with_latest_details(merged)
-    if cities and present(merged, ("position", "country")):
-        merged = _with_city(merged, cities)
+    rows: DataFrame,
+    pois: DataFrame | None,
+    cities: Cities | None,
+    wanted: FilterSettings,
+    size: int,
+    keep: Keep,
+    enough: DataFrame | None = None,
+) -> Visits:
+    """`rows` are about `size` in number, and may say whether they are `wanted`."""
+    # Every column slows every row on its way to Arrow, so the three that only rejects use travel as one.
+    reject = F.when(
+        F.col("reason").isNotNull(), F.concat_ws("\n", *(F.coalesce(name, F.lit("")) for name in REJECT))
+    )
+    tables = {"rows": rows.withColumn("reject", reject).drop(*REJECT)}
     if pois is not None:
-        merged = merged.join(_listings(pois, key, cities).hint("shuffle_hash"), key, "full")
-    has_regions = cities or present(merged, ("region", "listed_region"))
-    region = F.coalesce(_region(merged, cities), F.lit(UNKNOWN_REGION if has_regions else ONE_REGION))
-    position = _first(merged, "listed_position", "position", kind=_POSITION)
-    return merged.select(
-        *REJECT,
-        region.alias("region"),
-        *("user_id", "poi_id", "timestamp", "utc_offset_minutes", "part", "rows", "checkins"),
-        (F.col("wanted") & in_regions(region, wanted)).alias("wanted"),
-        _first(merged, "listings", kind="long").alias("listings"),
-        _first(merged, "listed_name", "name").alias("name"),
-        _first(merged, "listed_category", "category").alias("category"),
-        _first(merged, "listed_category", "spelling").alias("spelling"),
-        position["latitude"].alias("latitude"),
-        position["longitude"].alias("longitude"),
+        tables["listed"] = pois.drop(*REJECT)
+    if enough is not None:
+        tables["enough"] = enough
+    with_regions = [
+        name for name, table in tables.items() if present(table, ("region",)) and name != "enough"
+    ]
+    key = ["poi_id", "region"] if len(with_regions) == 2 else ["poi_id"]
+    placing = Placing(key, cities, has_regions=bool(cities or with_regions))
+    merging = Merging(placing, tuple(name.lower() for name in wanted.regions))
+    empty = {name: _empty(table) for name, table in tables.items()}
+
+    count = ceil(size / _ROWS_PER_BUCKET) or 1
+    plan = Plan.cutting({str(bucket): 1 for bucket in range(count)}, 1) if count > 1 else Plan({"0": 1}, 1)
+    bucketed = {name: _bucketed(table, count) for name, table in tables.items()}
+    result = Table(", ".join(f"{name} binary" for name in _RESULTS), "A bucket's results.")
+    return Visits(
+        keep(map_regions(bucketed, plan, partial(_merge, merging, empty), result, key="bucket").rows)
     )
 
 
-def _merged(rows: DataFrame) -> DataFrame:
-    """Rows with the same user, POI and time are one check-in. Rows without a time add up."""
-    keys = ["poi_id", *present(rows, ("region",)), "user_id", "timestamp", "part", *REJECT]
-    merged = rows.groupBy(*keys).agg(
-        F.count("*").alias("rows"),
-        F.sum("checkins").alias("checkins"),
-        *(F.max(name).alias(name) for name in present(rows, ("utc_offset_minutes", *DETAILS))),
+def _bucketed(rows: DataFrame, count: int) -> Shippable:
+    """A reject has no POI, and goes by its text."""
+    return Shippable(
+        rows.withColumn("bucket", F.pmod(F.hash(F.coalesce(*present(rows, ("poi_id", "reject")))), count))
     )
-    return merged.withColumn("checkins", F.when(F.col("timestamp").isNull(), F.col("checkins")).otherwise(1))
 
 
-def _with_latest_details(merged: DataFrame) -> DataFrame:
-    """Each detail comes from the POI's latest row that has it. The greater value wins a tie."""
-    poi = Window.partitionBy("poi_id", *present(merged, ("region",)))
-
-    def latest(name: str) -> Column:
-        dated = F.when(F.col("wanted") & F.col(name).isNotNull(), F.struct("timestamp", name))
-        return F.max(dated).over(poi)[name]
-
-    details = {name: latest(name) for name in present(merged, DETAILS)}
-    return merged.withColumn("spelling", _first(merged, "category")).withColumns(details)
+def _empty(frame: DataFrame) -> pa.Table:
+    return Table(
+        ", ".join(f"{name} {kind.split()[0]}" for name, kind in frame.dtypes), ""
+    ).arrow.empty_table()
 
 
-def _listings(pois: DataFrame, key: list[str], cities: Cities | None) -> DataFrame:
-    """One row for each POI of the POI file. Of several, each detail takes its greatest value."""
-    details = {name: F.max(name) for name in present(pois, ("name", "category", "position", "region"))}
-    if cities:
-        pois = _with_city(pois, cities)
-        details["region"] = F.max(F.struct(*present(pois, ("position", "region"))))["region"]
-    listed = [value.alias(f"listed_{name}") for name, value in details.items() if name not in key]
-    listings = pois.repartition(*key).groupBy(*key).agg(F.count("poi_id").alias("listings"), *listed)
-    # A filter on the id itself would be pushed below the parser, which would then run twice.
-    return listings.where(F.col("listings") > 0)
-
-
-def _with_city(rows: DataFrame, cities: Cities) -> DataFrame:
-    position = _first(rows, "position", kind=_POSITION)
-    return rows.withColumn("region", cities.region_column(position, _first(rows, "country")))
-
-
-def _region(merged: DataFrame, cities: Cities | None) -> Column:
-    if not cities:
-        return _first(merged, "region", "listed_region")
-    # The region follows the position, which the POI file may lack.
-    located = _first(merged, "listed_position", kind=_POSITION).isNotNull()
-    listed = _first(merged, "listed_region")
-    return F.when(located, listed).otherwise(_first(merged, "region", "listed_region"))
-
-
-def _first(rows: DataFrame, *names: str, kind: str = "string") -> Column:
-    """The first value among those of the columns `names` that exist."""
-    return F.coalesce(*present(rows, names), F.lit(None).cast(kind))
+def _merge(merging: Merging, empty: dict[str, pa.Table], bucket: Block) -> Iterator[pa.Table]:
+    tables = {name: with_dictionaries(table) for name, table in empty.items()} | bucket.tables
+    listed = tables.get("listed")
+    if listed is not None:
+        # In Spark, this filter would be pushed below the parser, which would then run twice.
+        listed = listed.filter(listed["poi_id"].is_valid())
+    results = merging.merge(tables["rows"], listed, tables.get("enough"))
+    yield pa.table({name: [to_parcel(results[name])] for name in _RESULTS})

@@ -9,10 +9,10 @@ from pyspark.sql import functions as F
 
 from serendip.config import Settings
 from serendip.errors import InputError, SettingsError, WarehouseError
-from serendip.scoring.planning import region_sizes
+from serendip.shipping.planning import region_sizes
 from serendip.sources import Ingested
+from serendip.sources.places import ONE_REGION, UNKNOWN_REGION
 from serendip.sources.spellings import mended, spelling_key
-from serendip.sources.visits import ONE_REGION, UNKNOWN_REGION
 from serendip.stages.job import Job
 from serendip.stages.registry import STAGES
 from serendip.warehouse.tables import TABLES

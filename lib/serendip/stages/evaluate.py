@@ -16,7 +16,7 @@ def run(job: Job) -> None:
     checkins, pois = checkins_as_of(job.read("checkins"), job.settings.as_of), job.read("pois")
     if job.settings.as_of:
         pois = pois.join(checkins, ["region", "poi_id"], "semi")
-    result = evaluate(checkins, pois, job.read("category_similarity"), job.settings, store)
+    result = evaluate(checkins, pois, job.read("category_similarity"), job.settings, job.keep, store)
     job.write("metrics", result.metrics, whole=True)
     if result.left_out:
         job.say(f"Left out {' and '.join(result.left_out)}, for these POIs have no categories.")

@@ -3,8 +3,8 @@
 from pyspark.sql import DataFrame
 
 from serendip.errors import CheckError
-from serendip.scoring.planning import region_sizes
 from serendip.scoring.recommending import recommend
+from serendip.shipping.planning import region_sizes
 from serendip.stages.job import Job
 from serendip.wording import counted
 
@@ -16,9 +16,10 @@ def run(job: Job) -> None:
             f"{settings.model} needs categories and these POIs have none, so the lists are discovery_v1's."
         )
         settings = settings.model_copy(update={"model": "discovery_v1"})
-    lists = recommend(job.read("incidence"), job.read("pois"), job.read("category_similarity"), settings)
-    if settings.check.min_served_share and "recommendations" in job.before:
-        lists = job.keep(lists)
+    is_checked = settings.check.min_served_share > 0 and "recommendations" in job.before
+    tables = (job.read("incidence"), job.read("pois"), job.read("category_similarity"))
+    lists = recommend(*tables, settings, job.keep if is_checked else None)
+    if is_checked:
         _refuse_collapse(job, lists)
     job.write("recommendations", lists)
 

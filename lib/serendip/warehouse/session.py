@@ -94,6 +94,8 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.sql.execution.arrow.maxRecordsPerBatch": "100000",
         # Hash tables over small partitions stay in the processor's cache.
         "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
+        "spark.sql.files.maxPartitionBytes": "64m",
+        "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
         "spark.shuffle.checksum.enabled": "false",
         "spark.databricks.delta.snapshotPartitions": "1",
         _LISTING_TASKS: str(4 * cores),

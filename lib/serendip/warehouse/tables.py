@@ -14,6 +14,8 @@ FORMAT_VERSION = 1
 
 _ARROW_TYPES = {
     "string": pa.string(),
+    "binary": pa.binary(),
+    "boolean": pa.bool_(),
     "int": pa.int32(),
     "bigint": pa.int64(),
     "double": pa.float64(),

@@ -1,0 +1,1 @@
+"""Moves rows to Python functions on the executors, as Arrow."""
