@@ -45,8 +45,10 @@ REGIONS = {
 }
 
 
-@pytest.fixture(scope="module")
-def result(spark):
+@pytest.fixture(
+    scope="module", params=[None, lambda frame: frame.cache()], ids=["as rows", "kept as parcels"]
+)
+def result(spark, request):
     checkins = [(region, *visit) for region, (visits, _) in REGIONS.items() for visit in visits]
     pois = [
         (region, poi, None, category, *(position or ()))
@@ -59,7 +61,7 @@ def result(spark):
         table_of("pois", pois),
         table_of("category_similarity", similarity),
     )
-    return evaluate(*map(spark.createDataFrame, tables), SETTINGS)
+    return evaluate(*map(spark.createDataFrame, tables), SETTINGS, request.param)
 
 
 def trained(region):

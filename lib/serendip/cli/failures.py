@@ -5,6 +5,7 @@ import re
 from serendip.errors import SerendipError
 
 _FROM_EXECUTOR = re.compile(r"serendip\.errors\.\w+: (.+)")
+_PYTHON_CAUSE = re.compile(r"^[\w.]+Error: .+", re.MULTILINE)
 _JAVA_CAUSE = re.compile(r"^(?:Caused by)?: [\w.$]+: (.+)", re.MULTILINE)
 
 
@@ -27,5 +28,6 @@ def describe(error: Exception) -> str | None:
         return (
             "Another run changed the table at the same moment, and its result stands. Run again when it ends."
         )
-    causes = _JAVA_CAUSE.findall(text) or text.strip().splitlines()[-1 if "Traceback" in text else 0 :][:1]
+    lines = text.strip().splitlines()
+    causes = _PYTHON_CAUSE.findall(text) or _JAVA_CAUSE.findall(text) or lines[:1]
     return f"Spark failed: {''.join(causes[-1:])} Set SERENDIP_DEBUG=1 for the whole trace."

@@ -24,8 +24,8 @@ def started(shared: Shared, sources: Sources) -> Iterator["Run"]:
     from serendip.stages.starting import new_run
 
     with progress(shared.log_format == LogFormat.json) as listener:
-        this = new_run(shared.location, shared.schema, shared.settings, sources.inputs())
-        this = replace(this, listener=listener, run_id=shared.run_id or this.run_id, append=sources.append)
+        this = new_run(shared.location, shared.schema, shared.settings, sources.inputs(), sources.append)
+        this = replace(this, listener=listener, run_id=shared.run_id or this.run_id)
         try:
             yield this
         except Exception as error:

@@ -4,7 +4,7 @@ Rows travel in parcels, so Spark sorts and moves thousands of values, not millio
 """
 
 import json
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -109,9 +109,16 @@ def _as_parcels(
 
 
 def _opened_rows(schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
+    for batch in _drained(batches):
         for region, *parcels in zip(*batch.columns, strict=True):
             yield from plain_batches(_with_region(side_by_side(parcels), region.as_py()), schema)
+
+
+def _drained(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    """Takes all input before any output is given: a TCP socket that is full both ways can stall for good."""
+    waiting = deque(batches)
+    while waiting:
+        yield waiting.popleft()
 
 
 def _with_region(table: pa.Table, region: str) -> pa.Table:
@@ -125,10 +132,10 @@ def _with_region(table: pa.Table, region: str) -> pa.Table:
 def _results(
     blocks: Mapping[str, int], work: Work, batches: Iterable[pa.RecordBatch]
 ) -> Iterator[tuple[str, pa.Table]]:
-    rows = (row for batch in batches for row in zip(*batch.columns, strict=True))
+    rows = (row for batch in _drained(batches) for row in zip(*batch.columns, strict=True))
     for (region, number), shipped in groupby(rows, key=lambda row: (row[0].as_py(), row[1].as_py())):
         if region in blocks:
-            for table in work(Block(region, number, blocks[region], _tables(shipped))):
+            for table in filter(len, work(Block(region, number, blocks[region], _tables(shipped)))):
                 yield region, table
 
 

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Collection
-from dataclasses import replace
 from glob import glob
+from math import inf
 from pathlib import Path
 
 from serendip.config import Inputs, Settings
+from serendip.config.input import URI
 from serendip.errors import SettingsError
 from serendip.stages.registry import STAGES, Stage
 from serendip.stages.runner import Run
@@ -14,8 +15,9 @@ from serendip.warehouse.base import Warehouse
 from serendip.warehouse.opening import open_warehouse
 from serendip.wording import suggestion
 
-# About a million check-ins, compressed.
+# About a million check-ins, compressed. Below that, start-up outweighs the work.
 _SMALL_BYTES = 30_000_000
+_SHARE_REDONE = 0.1
 
 
 def run(
@@ -31,7 +33,7 @@ def run(
     """Every stage that is not up to date or in `skip`, as `serendip run` does. Returns the warehouse."""
     inputs = checkins if isinstance(checkins, Inputs) else Inputs(str(checkins))
     stages = stages_without(skip)
-    this = replace(new_run(warehouse, schema, settings or Settings(), inputs), append=append)
+    this = new_run(warehouse, schema, settings or Settings(), inputs, append)
     this.pipeline(stages, force=force)
     return this.warehouse
 
@@ -44,18 +46,29 @@ def stages_without(skip: Collection[str]) -> list[Stage]:
 
 
 def new_run(
-    location: str | os.PathLike[str] | None, schema: str | None, settings: Settings, inputs: Inputs
+    location: str | os.PathLike[str] | None,
+    schema: str | None,
+    settings: Settings,
+    inputs: Inputs,
+    append: bool = False,
 ) -> Run:
-    given = list(inputs.given().values())
-    small = settings.engine == "kernel" and _is_small([*given, f"{location}/checkins"] if location else given)
-    warehouse = open_warehouse(location, schema=schema, settings=settings, small=small)
-    return Run(warehouse, settings, inputs)
+    reads_stored = append or not inputs.given()
+    stored = (_size(f"{location}/checkins") if location else inf) if reads_stored else 0
+    work = sum(map(_size, inputs.given().values())) + stored * (_SHARE_REDONE if append else 1)
+    small = settings.engine == "kernel" and work < _SMALL_BYTES
+    return Run(
+        open_warehouse(location, schema=schema, settings=settings, small=small),
+        settings,
+        inputs,
+        append=append,
+    )
 
 
-def _is_small(paths: list[str]) -> bool:
-    """Whether these are local files or folders, and little enough for start-up to outweigh the work."""
-    if any(":/" in path for path in paths):
-        return False
-    matches = [Path(match) for path in paths for match in glob(path)]  # noqa: PTH207
-    files = (file for match in matches for file in (match, *match.rglob("*")) if file.is_file())
-    return bool(matches) and sum(file.stat().st_size for file in files) < _SMALL_BYTES
+def _size(path: str) -> float:
+    """The bytes of local files, folders or globs. What lies elsewhere may be of any size."""
+    matches = [Path(match) for match in glob(path)]  # noqa: PTH207
+    if URI.match(path) or not (matches or "/" in path):
+        return inf
+    return sum(
+        file.stat().st_size for match in matches for file in (match, *match.rglob("*")) if file.is_file()
+    )

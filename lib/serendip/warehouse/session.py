@@ -70,7 +70,7 @@ def spark_log() -> Path:
 def local_size(wanted: SparkSettings) -> tuple[int, str]:
     """Cores and heap of a local session. The heap leaves room for a Python worker on each core."""
     cores = wanted.cores or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
-    megabytes = max(1024, min(2048 * cores, psutil.virtual_memory().total // 3 // 2**20))
+    megabytes = max(1024, min(1536 * cores, psutil.virtual_memory().total // 3 // 2**20))
     return cores, wanted.memory or f"{megabytes}m"
 
 
@@ -96,6 +96,10 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.sql.adaptive.advisoryPartitionSizeInBytes": "16m",
         "spark.sql.files.maxPartitionBytes": "64m",
         "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
+        # Quicker than TCP, which on some kernels stalls for good once both directions are full.
+        "spark.python.unix.domain.socket.enabled": "true",
+        "spark.python.unix.domain.socket.dir": "/tmp",
+        "spark.python.factory.idleWorkerMaxPoolSize": str(cores),
         "spark.shuffle.checksum.enabled": "false",
         "spark.databricks.delta.snapshotPartitions": "1",
         _LISTING_TASKS: str(4 * cores),
