@@ -9,6 +9,7 @@ from serendip.categories import MAX_CATEGORIES
 from serendip.config import load_settings
 from serendip.errors import InputError, SettingsError
 from serendip.sources import Accounting
+from serendip.synthetic import write_world
 from serendip.warehouse.tables import TABLES
 
 LENIENT = {"input.max_reject_share": 1}
@@ -76,6 +77,19 @@ def test_a_poi_takes_the_latest_details_that_are_known(run, write):
             getattr(ingested, name).schema.simpleString()
             == StructType.fromDDL(TABLES[name].schema).simpleString()
         )
+
+
+def test_the_number_of_buckets_changes_nothing(run, tmp_path, monkeypatch):
+    inputs = vars(write_world(tmp_path, scale=0.0002))
+
+    def everything():
+        ingested = run(settings={"filter.min_poi_checkins": 2}, **inputs)
+        tables = (ingested.checkins, ingested.pois, ingested.rejects)
+        return ingested.accounting, ingested.notes, [sorted(table.collect()) for table in tables]
+
+    in_one = everything()
+    monkeypatch.setattr("serendip.sources.visits._ROWS_PER_BUCKET", 2000)
+    assert everything() == in_one
 
 
 def test_the_three_files_of_the_global_set(run, write):

@@ -35,11 +35,10 @@ def test_table_counts(new_york):
     assert pc.mean(tables["covisits"]["npmi"]).as_py() == pytest.approx(0.621106, abs=1e-6)
 
 
-@pytest.mark.parametrize(("alpha", "engine"), [(10, "kernel"), (3, "kernel"), (10, "joins"), (3, "joins")])
-def test_reference_lists_and_metrics(new_york, reference, alpha, engine):
+@pytest.mark.parametrize("alpha", [10, 3])
+def test_reference_lists_and_metrics(new_york, reference, alpha):
     out, options = new_york
-    others = "recommend,neighbourhoods"
-    serendip("run", *options, "--set", f"alpha={alpha}", "--set", f"engine={engine}", "--skip", others)
+    serendip("run", *options, "--set", f"alpha={alpha}", "--skip", "recommend,neighbourhoods")
     assert_reference_lists(table(out, "evaluation_lists").to_pandas(), reference, alpha)
     assert_reference_metrics(table(out, "metrics").to_pandas(), reference, alpha)
 

@@ -16,9 +16,13 @@ from serendip.models import Model
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
 from serendip.warehouse.tables import TABLES
 
-USER = ["region", "user_id"]
-POI = ["region", "poi_id"]
-PAIR = ["region", "user_id", "poi_id"]
+# Spark sorts quickly only where the first key differs, so the region comes last.
+USER = ["user_id", "region"]
+POI = ["poi_id", "region"]
+PAIR = ["poi_id", "user_id", "region"]
+
+# A city has millions of sums, and each partition's must fit in memory.
+_PARTITIONS = 128
 
 
 def discovery_by_joins(
@@ -30,10 +34,11 @@ def discovery_by_joins(
 ) -> DataFrame:
     """The top POIs that are relevant and unexpected (Eq. 9), and novel if the model asks for it (Eq. 10)."""
     categories = pois.select(*POI, category_key_column(F.col("category")).alias("category"))
+    neighbours = neighbourhoods(incidence, settings.alpha)
     candidates = (
-        relevant(incidence, settings.alpha)
+        relevant(incidence, neighbours)
         .join(allowed_pois(incidence, pois, settings.privacy), POI)
-        .transform(with_mean_npmi, incidence)
+        .transform(with_mean_npmi, incidence.join(neighbours, USER, "semi"), all_covisits(incidence))
         .join(categories, POI, "left")
         .join(novelties(incidence, categories, similarity), [*USER, "category"], "left")
         .withColumn("model", F.explode(F.array(*map(F.lit, models))))
@@ -51,32 +56,36 @@ def discovery_by_joins(
     )
 
 
-def relevant(incidence: DataFrame, alpha: int) -> DataFrame:
+def relevant(incidence: DataFrame, neighbours: DataFrame) -> DataFrame:
     """The POIs that a user's neighbours visited and the user did not (Eq. 1)."""
     theirs = incidence.withColumnRenamed("user_id", "neighbour_id")
     return (
-        neighbourhoods(incidence, alpha)
-        .join(theirs, ["region", "neighbour_id"])
+        neighbours.join(theirs, ["neighbour_id", "region"])
         .groupBy(PAIR)
         .agg(F.count("*").cast("int").alias("neighbour_visitors"))
         .join(incidence, PAIR, "anti")
     )
 
 
-def with_mean_npmi(candidates: DataFrame, incidence: DataFrame) -> DataFrame:
+def with_mean_npmi(candidates: DataFrame, incidence: DataFrame, covisits: DataFrame) -> DataFrame:
     """Eq. 4. A pair that was never co-visited counts -1, so the others are summed as NPMI + 1."""
-    pairs = all_covisits(incidence).select(
-        "region", "npmi", both_ways("poi_a", "poi_b", named=("own", "poi_id"))
-    )
+    pairs = covisits.select("region", "npmi", both_ways("poi_a", "poi_b", named=("own", "poi_id")))
     sums = (
         incidence.withColumnRenamed("poi_id", "own")
-        .join(pairs, ["region", "own"])
+        .hint("shuffle_hash")
+        .join(pairs, ["own", "region"])
+        .repartition(_PARTITIONS, *USER)
         .groupBy(PAIR)
         .agg(F.sum(F.col("npmi") + 1).alias("above_never"))
     )
     sizes = incidence.groupBy(USER).agg(F.count("*").alias("own_pois"))
     mean = F.coalesce("above_never", F.lit(0.0)) / F.col("own_pois") - 1
-    return candidates.join(sums, PAIR, "left").join(sizes, USER).withColumn("mean_npmi", mean)
+    return (
+        candidates.hint("shuffle_hash")
+        .join(sums, PAIR, "left")
+        .join(sizes, USER)
+        .withColumn("mean_npmi", mean)
+    )
 
 
 def novelties(incidence: DataFrame, categories: DataFrame, similarity: CategorySimilarity) -> DataFrame:

@@ -6,14 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from serendip.sources.cities import ELSEWHERE
 from serendip.sources.columnar import NONE, decoded, flags, ranks
-from serendip.sources.places import UNKNOWN_REGION, Placing
+from serendip.sources.counting import count_traits
+from serendip.sources.places import Placing
 from serendip.sources.rows import REJECT
-from serendip.sources.tally import TALLY
-from serendip.sources.times import SPREADSHEET_DAYS
-
-_FORMATTED_NUMBER = r"^\d+(\.0|([,. ]\d{3})+)$"
 
 
 @dataclass(frozen=True)
@@ -41,7 +37,7 @@ class Merging:
             "checkins": _checkins(visits.filter(wanted), places),
             "places": places,
             "rejects": rejects,
-            "tally": _tally(visits, places, rejects),
+            "tally": count_traits(visits, places, rejects),
         }
 
     def _in_regions(self, places: pa.Table) -> np.ndarray:
@@ -121,51 +117,3 @@ def _checkins(visits: pa.Table, places: pa.Table) -> pa.Table:
             },
         }
     )
-
-
-def _tally(visits: pa.Table, places: pa.Table, rejects: pa.Table) -> pa.Table:
-    traits = pa.table(
-        {
-            "listings": pc.min_element_wise(places["listings"], 2),
-            "listed": places["listed_category"].dictionary_encode(),
-            "categorised": places["category"].is_valid(),
-            "located": places["latitude"].is_valid(),
-            "elsewhere": pc.ends_with(places["region"], ELSEWHERE),
-            "regionless": pc.equal(places["region"], UNKNOWN_REGION),
-        }
-    ).take(visits["place"])
-    seconds, users = ranks(visits["timestamp"]) // 10**6, visits["user_id"].combine_chunks()
-    own = {
-        "part": visits["part"],
-        "wanted": visits["wanted"],
-        "spelling": visits["spelling"],
-        "timed": visits["timestamp"].is_valid(),
-        "like_a_day": (seconds >= SPREADSHEET_DAYS[0]) & (seconds <= SPREADSHEET_DAYS[1]),
-        "formatted_id": _is_formatted(users.dictionary)[users.indices]
-        | _is_formatted(places["poi_id"])[visits["place"]],
-    }
-    keys = {**dict(zip(traits.column_names, traits.columns, strict=True)), **own}
-    usable = _summed(pa.table({**keys, "rows": visits["rows"], "checkins": visits["checkins"]}), list(keys))
-    spelling = pc.coalesce(usable["listed"], usable["spelling"])
-    usable = usable.drop_columns(["listed", "spelling"]).append_column("spelling", spelling)
-    ones = np.ones(len(rejects), np.int64)
-    rejected = _summed(
-        pa.table({"reason": rejects["reason"], "part": rejects["part"], "rows": ones, "checkins": ones}),
-        ["reason", "part"],
-    )
-    unvisited = pa.table({"visits": [len(places) - np.count_nonzero(flags(places["visited"]))]})
-    parts = [TALLY.arrow.empty_table(), usable, rejected, unvisited]
-    return pa.concat_tables(parts, promote_options="default")
-
-
-def _summed(rows: pa.Table, keys: list[str]) -> pa.Table:
-    sums = rows.group_by(keys, use_threads=False).aggregate(
-        [([], "count_all"), ("rows", "sum"), ("checkins", "sum")]
-    )
-    sums = sums.rename_columns({"count_all": "visits", "rows_sum": "rows", "checkins_sum": "checkins"})
-    return pa.table([decoded(column) for column in sums.columns], names=sums.column_names)
-
-
-def _is_formatted(ids: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """True for a number that passed through a spreadsheet."""
-    return flags(pc.match_substring_regex(ids, _FORMATTED_NUMBER))

@@ -72,7 +72,7 @@ def visits(
     empty = {name: _empty(table) for name, table in tables.items()}
 
     count = ceil(size / _ROWS_PER_BUCKET) or 1
-    plan = Plan.cutting({str(bucket): 1 for bucket in range(count)}, 1) if count > 1 else Plan({"0": 1}, 1)
+    plan = Plan({str(bucket): 1 for bucket in range(count)}, tasks=3 * count - 2)
     bucketed = {name: _bucketed(table, count) for name, table in tables.items()}
     result = Table(", ".join(f"{name} binary" for name in _RESULTS), "A bucket's results.")
     return Visits(
@@ -88,9 +88,9 @@ def _bucketed(rows: DataFrame, count: int) -> Shippable:
 
 
 def _empty(frame: DataFrame) -> pa.Table:
-    return Table(
-        ", ".join(f"{name} {kind.split()[0]}" for name, kind in frame.dtypes), ""
-    ).arrow.empty_table()
+    """Stands in for a table that has no rows in some bucket."""
+    schema = ", ".join(f"{name} {kind.split()[0]}" for name, kind in frame.dtypes)
+    return Table(schema, "").arrow.empty_table()
 
 
 def _merge(merging: Merging, empty: dict[str, pa.Table], bucket: Block) -> Iterator[pa.Table]:

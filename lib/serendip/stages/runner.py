@@ -161,8 +161,4 @@ class Run:
         elif self.append:
             # An appended file may never be read again, so all of it is stored and later stages apply `as_of`.
             as_of = None
-        return (
-            self.settings
-            if as_of == self.settings.as_of
-            else self.settings.model_copy(update={"as_of": None})
-        )
+        return self.settings.model_copy(update={"as_of": as_of})
