@@ -50,8 +50,8 @@ def for_peers(warehouse: Path) -> tuple[Path, Path]:
     rows = read(warehouse, "incidence")
     rows.to_parquet(WORK / "incidence.parquet")
     numbered = {
-        "user": rows.groupby(["region", "user_id"]).ngroup().astype("int32"),
-        "item": pd.factorize(rows["poi_id"])[0].astype("int32"),
+        "user_idx": rows.groupby(["region", "user_id"]).ngroup().astype("int32"),
+        "item_idx": pd.factorize(rows["poi_id"])[0].astype("int32"),
         "rating": rows["checkins"].astype(float),
     }
     pd.DataFrame(numbered).to_parquet(WORK / "numbered.parquet", row_group_size=100_000)

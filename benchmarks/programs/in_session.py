@@ -59,7 +59,9 @@ def plain_covisits():
 def als():
     from pyspark.ml.recommendation import ALS
 
-    model = ALS(implicitPrefs=True, seed=0).fit(spark.read.parquet(str(work / "numbered.parquet")))
+    model = ALS(userCol="user_idx", itemCol="item_idx", implicitPrefs=True, seed=0).fit(
+        spark.read.parquet(str(work / "numbered.parquet"))
+    )
     write(model.recommendForAllUsers(20))
 
 

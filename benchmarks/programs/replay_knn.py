@@ -17,8 +17,8 @@ spark = (
 State(spark)
 schema = FeatureSchema(
     [
-        FeatureInfo("user", FeatureType.CATEGORICAL, FeatureHint.QUERY_ID),
-        FeatureInfo("item", FeatureType.CATEGORICAL, FeatureHint.ITEM_ID),
+        FeatureInfo("user_idx", FeatureType.CATEGORICAL, FeatureHint.QUERY_ID),
+        FeatureInfo("item_idx", FeatureType.CATEGORICAL, FeatureHint.ITEM_ID),
         FeatureInfo("rating", FeatureType.NUMERICAL, FeatureHint.RATING),
     ]
 )
