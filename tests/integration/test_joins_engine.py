@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
+
 from commands import table
 from new_york import CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
 
@@ -16,6 +17,8 @@ def test_new_york_by_joins_alone(reference, tmp_path):
     options += ["--set", "engine=joins", "--set", f"similarity.table={reference / SIMILARITY}"]
     options += ["--checkins", reference / CHECKINS, "--skip", "covisits,neighbourhoods,recommend"]
     for alpha in (10, 3):
-        subprocess.run([sys.executable, "-m", "serendip", "run", *options, "--set", f"alpha={alpha}"], check=True)
+        subprocess.run(
+            [sys.executable, "-m", "serendip", "run", *options, "--set", f"alpha={alpha}"], check=True
+        )
         assert_reference_lists(table(tmp_path, "evaluation_lists").to_pandas(), reference, alpha)
         assert_reference_metrics(table(tmp_path, "metrics").to_pandas(), reference, alpha)
