@@ -205,7 +205,13 @@ def publish(name: str, rows: list[list[str]]) -> None:
     print(table, flush=True)
     page = ROOT / "docs/performance.md"
     page.write_text(
-        re.sub(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", lambda _: table, page.read_text(), flags=re.S)
+        re.sub(
+            f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)",
+            lambda _: table,
+            page.read_text(),
+            count=1,
+            flags=re.S,
+        )
     )
 
 
