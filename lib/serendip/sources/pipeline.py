@@ -19,7 +19,7 @@ from serendip.sources.lines import MAX_LINE
 from serendip.sources.opening import Opened, open_inputs
 from serendip.sources.reader import Source, reading
 from serendip.sources.rows import checkin_rows, poi_rows
-from serendip.sources.spellings import usual_spellings
+from serendip.sources.spellings import usual_spellings, with_spellings
 from serendip.sources.tally import Tally
 from serendip.sources.visits import Visits, visits
 from serendip.warehouse.tables import TABLES
@@ -142,8 +142,7 @@ def _checkins(kept: DataFrame, repeated: bool) -> DataFrame:
 
 
 def _pois(places: DataFrame, respelt: dict[str, str]) -> DataFrame:
-    pois = places.where("kept").select(TABLES["pois"].columns)
-    return pois.replace(list(respelt), list(respelt.values()), ["category"]) if respelt else pois
+    return with_spellings(places.where("kept").select(TABLES["pois"].columns), respelt)
 
 
 def _rejects(rows: DataFrame) -> DataFrame:

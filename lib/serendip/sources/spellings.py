@@ -5,6 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 
+from pyspark.sql import DataFrame
+
 from serendip.categories import category_key
 
 
@@ -22,6 +24,11 @@ def usual_spellings(uses: Mapping[str, int]) -> dict[str, str]:
     for name in sorted(totals, key=lambda name: (-totals[name], name)):
         usual.setdefault(spelling_key(name), name)
     return {name: usual[spelling_key(name)] for name in uses}
+
+
+def with_spellings(pois: DataFrame, respelt: Mapping[str, str]) -> DataFrame:
+    """Replaces each category that is a key of `respelt` by its value."""
+    return pois.replace(list(respelt), list(respelt.values()), ["category"]) if respelt else pois
 
 
 def spelling_key(name: str) -> str:

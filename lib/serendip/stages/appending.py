@@ -12,7 +12,7 @@ from serendip.errors import InputError, SettingsError, WarehouseError
 from serendip.shipping.planning import region_sizes
 from serendip.sources import Ingested
 from serendip.sources.places import ONE_REGION, UNKNOWN_REGION
-from serendip.sources.spellings import mended, spelling_key
+from serendip.sources.spellings import mended, spelling_key, with_spellings
 from serendip.stages.job import Job
 from serendip.stages.registry import STAGES
 from serendip.warehouse.tables import TABLES
@@ -115,7 +115,7 @@ def _spelt_as(stored: DataFrame, pois: DataFrame) -> DataFrame:
     respelt = {
         name: usual for name, _ in names if (usual := known.get(spelling_key(name), mended(name))) != name
     }
-    return pois.replace(respelt, subset=["category"]) if respelt else pois
+    return with_spellings(pois, respelt)
 
 
 def _with_latest(pois: DataFrame, checkins: DataFrame) -> DataFrame:
