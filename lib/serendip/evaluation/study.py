@@ -39,7 +39,7 @@ def evaluate(
     settings = settings.model_copy(update={"top_n": max(settings.top_n, *settings.evaluate.cutoffs)})
     categories = CategorySimilarity.collect(similarity)
     wanted = settings.evaluated_models
-    usable = [name for name in wanted if categories.rows or not settings.build_model(name).needs_categories]
+    usable = [name for name in wanted if categories.rows or not settings.build_model(name).needs]
     models = usable or wanted
 
     parts = split(checkins, keep)

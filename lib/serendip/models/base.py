@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 NO_POI = -1
 
+Fact = Literal["categories", "coordinates", "times"]
+
 
 class Lists(NamedTuple):
     """A row for each user and a column for each rank. A short list ends in `NO_POI`."""
@@ -23,11 +25,17 @@ class Lists(NamedTuple):
 
 
 class Model(BaseModel):
-    """A recommender. Its fields are its settings."""
+    """A recommender. Its fields are its settings.
+
+    It cannot run without the facts that it `needs`, and is given those that it `uses` where the data has
+    them. One that `trains` on a region gets all of the region's users in one task, so that it trains once.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    needs_categories: ClassVar[bool] = False
+    needs: ClassVar[tuple[Fact, ...]] = ()
+    uses: ClassVar[tuple[Fact, ...]] = ()
+    trains: ClassVar[bool] = False
 
     @abstractmethod
     def rank(self, region: Region, users: ndarray, top_n: int) -> Lists:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from serendip.models.base import NO_POI, Lists, Model
+from serendip.models.base import NO_POI, Fact, Lists, Model
 from serendip.models.lists import empty_lists, extend, values_at
 from serendip.models.novelty import novelties_in
 from serendip.models.region import Region
@@ -20,7 +20,7 @@ class DiscoveryV1(Model):
 
     def rank(self, region: Region, users: np.ndarray, top_n: int) -> Lists:
         """POIs are numbered by rank, so it tests ever more of each user's first ones until enough pass."""
-        eligible = Eligible(region.allowed.copy(), self.needs_categories, novelties_in(region))
+        eligible = Eligible(region.allowed.copy(), "categories" in self.needs, novelties_in(region))
         lists = empty_lists(users, top_n)
         lengths, starts = np.zeros((2, len(users)), np.int64)
         rows, count = np.arange(len(users)), top_n + top_n // 4
@@ -37,4 +37,4 @@ class DiscoveryV1(Model):
 class DiscoveryV2(DiscoveryV1):
     """The relevant, unexpected and novel POIs with the most check-ins (Eq. 10)."""
 
-    needs_categories: ClassVar[bool] = True
+    needs: ClassVar[tuple[Fact, ...]] = ("categories",)

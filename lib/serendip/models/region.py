@@ -1,7 +1,8 @@
 """One region as arrays: all that a model sees."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,12 +12,26 @@ from serendip.models.visits import Visits, index_visits
 NO_CATEGORY = -1
 
 
+class History(NamedTuple):
+    """The check-ins behind a region's matrix, by user, then time, then the POI's id.
+
+    Both times are seconds since 1970: `times` in UTC, and `local_times` by the clock on the wall.
+    """
+
+    users: np.ndarray
+    pois: np.ndarray
+    times: np.ndarray
+    local_times: np.ndarray
+
+
 @dataclass(frozen=True)
 class Region:
     """Users are numbered by id. POIs are numbered by check-ins, most first, and then by id.
 
     `matrix` holds each user's check-ins at each POI. `allowed` marks the POIs that the privacy guards let
     through, `id_order` lists the POIs by id, and `categories` gives each POI's row in `similarity`.
+    `coordinates` (latitude and longitude, NaN if unknown) and `history` are there for a model that asks.
+    In `memo` a model may keep what it has worked out for the region.
     """
 
     matrix: csr_array
@@ -25,6 +40,9 @@ class Region:
     categories: np.ndarray
     similarity: np.ndarray
     alpha: int
+    coordinates: np.ndarray | None = None
+    history: History | None = None
+    memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def checkins(self) -> np.ndarray:

@@ -45,7 +45,7 @@ def discovery_by_joins(
     )
     unexpected = F.col("mean_npmi") < UNEXPECTED_BELOW
     novel = F.col("novelty") >= NOVEL_FROM
-    needs_novelty = F.col("model").isin([name for name, model in models.items() if model.needs_categories])
+    needs_novelty = F.col("model").isin([name for name, model in models.items() if model.needs])
     by_checkins = Window.partitionBy(*USER, "model").orderBy(F.desc("checkins"), "poi_id")
     return (
         candidates.where(unexpected & (novel | ~needs_novelty))

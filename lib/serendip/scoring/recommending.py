@@ -50,7 +50,7 @@ def lists_of(
     pois = as_declared(pois, "pois", "region", "poi_id", "category")
     models = {name: settings.build_model(name) for name in names}
     for name, model in models.items():
-        if model.needs_categories and not similarity.rows:
+        if "categories" in model.needs and not similarity.rows:
             raise MissingDataError(
                 f"{name} needs the POIs' categories, and there are none. Ingest check-ins with a category "
                 "column or with --pois, or set model = 'discovery_v1'."
