@@ -74,6 +74,13 @@ class EvaluateSettings(Section):
     cutoffs: Annotated[tuple[ListLength, ...], Listed, Field(min_length=1)] = (5, 10, 15, 20)
 
 
+class ReportSettings(Section):
+    """Where the report goes, and whose history it shows."""
+
+    output: str | None = None
+    sample_user: bool = False
+
+
 class ScoringSettings(Section):
     """How regions are cut into tasks. None of these changes a result."""
 
@@ -114,6 +121,7 @@ class Settings(Section):
     privacy: PrivacySettings = PrivacySettings()
     similarity: SimilaritySettings = SimilaritySettings()
     evaluate: EvaluateSettings = EvaluateSettings()
+    report: ReportSettings = ReportSettings()
     scoring: ScoringSettings = ScoringSettings()
     check: CheckSettings = CheckSettings()
     spark: SparkSettings = SparkSettings()

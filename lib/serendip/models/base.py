@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 if TYPE_CHECKING:
     from numpy import ndarray
+    from pyarrow import DictionaryArray
 
     from serendip.models.region import Region
 
@@ -18,10 +19,16 @@ Fact = Literal["categories", "coordinates", "times"]
 
 
 class Lists(NamedTuple):
-    """A row for each user and a column for each rank. A short list ends in `NO_POI`."""
+    """A row for each user and a column for each rank. A short list ends in `NO_POI`.
+
+    `by_taste` marks the POIs that were chosen from visits to other regions. `reasons` has an entry for each
+    cell of `pois`, row by row.
+    """
 
     pois: ndarray
     scores: ndarray
+    by_taste: ndarray | None = None
+    reasons: DictionaryArray | None = None
 
 
 class Model(BaseModel):
@@ -29,6 +36,7 @@ class Model(BaseModel):
 
     It cannot run without the facts that it `needs`, and is given those that it `uses` where the data has
     them. One that `trains` on a region gets all of the region's users in one task, so that it trains once.
+    `sweeps` has the values that `tune` tries unless it is told others.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -36,6 +44,7 @@ class Model(BaseModel):
     needs: ClassVar[tuple[Fact, ...]] = ()
     uses: ClassVar[tuple[Fact, ...]] = ()
     trains: ClassVar[bool] = False
+    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {}
 
     @abstractmethod
     def rank(self, region: Region, users: ndarray, top_n: int) -> Lists:

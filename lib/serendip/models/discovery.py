@@ -18,6 +18,8 @@ _MAX_CANDIDATES_PER_ROUND = 4_000_000
 class DiscoveryV1(Model):
     """The relevant and unexpected POIs with the most check-ins (Eq. 9)."""
 
+    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"alpha": tuple(range(1, 13))}
+
     def rank(self, region: Region, users: np.ndarray, top_n: int) -> Lists:
         """POIs are numbered by rank, so it tests ever more of each user's first ones until enough pass."""
         eligible = Eligible(region.allowed.copy(), "categories" in self.needs, novelties_in(region))

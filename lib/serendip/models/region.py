@@ -1,8 +1,8 @@
 """One region as arrays: all that a model sees."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -31,7 +31,8 @@ class Region:
     `matrix` holds each user's check-ins at each POI. `allowed` marks the POIs that the privacy guards let
     through, `id_order` lists the POIs by id, and `categories` gives each POI's row in `similarity`.
     `coordinates` (latitude and longitude, NaN if unknown) and `history` are there for a model that asks.
-    In `memo` a model may keep what it has worked out for the region.
+    `tastes` counts each user's POIs of each category in other regions, and `ranker` is what a model has
+    learned from all regions. In `memo` a model may keep what it has worked out for this one.
     """
 
     matrix: csr_array
@@ -42,6 +43,8 @@ class Region:
     alpha: int
     coordinates: np.ndarray | None = None
     history: History | None = None
+    tastes: csr_array | None = None
+    ranker: bytes | None = None
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -55,6 +58,12 @@ class Region:
     @cached_property
     def visits(self) -> Visits:
         return index_visits(self.matrix)
+
+    def at(self, alpha: int) -> Self:
+        """The same region at another α, with all that has been worked out for it."""
+        other = replace(self, alpha=alpha)
+        vars(other).update(vars(self), visits=self.visits, alpha=alpha)
+        return other
 
     def ranked_by(self, scores: np.ndarray) -> np.ndarray:
         """The allowed POIs, by falling score and then by id."""

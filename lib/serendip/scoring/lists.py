@@ -36,7 +36,7 @@ def list_rows(
 def make_lists(
     region: Region, users: np.ndarray, name: str, model: Model, top_n: int, fallback: bool
 ) -> dict[str, np.ndarray]:
-    pois, scores = model.rank(region, users, top_n)
+    pois, scores, *_ = model.rank(region, users, top_n)
     from_model = pois != NO_POI
     if faults := count_faults(pois, region.visits, users, region.allowed):
         raise CheckError(

@@ -85,6 +85,34 @@ TABLES = {
         "region string, model string, n int, population string, metric string, value double",
         "One metric of the top n of a model. A null region stands for all regions together.",
     ),
+    "regions": Table(
+        "region string, users bigint, pois bigint, categories bigint, pairs bigint, train_checkins bigint, "
+        "test_checkins bigint",
+        "The size of one evaluated region.",
+    ),
+    "user_metrics": Table(
+        "region string, model string, user_id string, n int, truth int, listed int, precision double, "
+        "recall double, ndcg double, map double, mrr double, hit_rate double, serendipity double, "
+        "ild_geo double, div_cat double, fidelity double",
+        "The metrics of one list at the largest cutoff. Accuracy is null without ground truth.",
+    ),
+    "intervals": Table(
+        "model string, n int, population string, metric string, users bigint, value double, low double, "
+        "high double",
+        "One metric over all regions, with its 95% bootstrap interval.",
+    ),
+    "comparisons": Table(
+        "model_a string, model_b string, n int, population string, metric string, users bigint, "
+        "value_a double, value_b double, difference double, low double, high double, p_value double, "
+        "p_adjusted double",
+        "A paired test of two models on the same users. p_adjusted is corrected by the method of Holm.",
+    ),
+    "tuning": Table(
+        "region string, model string, setting string, value string, n int, population string, "
+        "metric string, score double, chosen boolean",
+        "One metric on the validation part, with one setting at one value, which is JSON. A null region "
+        "stands for all regions together.",
+    ),
     "runs": Table(
         "run_id string, stage string, finished_at timestamp, seconds double, settings string, "
         "fingerprint string, row_counts map<string,bigint>, versions_read map<string,bigint>, "
