@@ -23,11 +23,11 @@ import pandas as pd
 from deltalake import DeltaTable
 
 import serendip
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY
 from serendip.synthetic import write_city
 
 USERS = 80
-RESULTS = [table for stage in STAGES.values() for table in stage.writes]
+RESULTS = [table for stage in NIGHTLY.values() for table in stage.writes]
 
 Tables = dict[str, pd.DataFrame]
 

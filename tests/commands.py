@@ -22,6 +22,9 @@ RESULTS = [
     "recommendations",
     "split",
     "evaluation_lists",
+    "user_metrics",
+    "regions",
+    "comparisons",
     "metrics",
 ]
 

@@ -78,7 +78,7 @@ class City:
                     self.mean_npmi(user, poi),
                     self.novelty(user, poi),
                 )
-                yield region, model, user, rank, poi, score, source, *evidence
+                yield region, model, user, rank, poi, score, source, *evidence, None
 
 
 def split(checkins):

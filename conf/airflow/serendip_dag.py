@@ -8,7 +8,7 @@ from pathlib import Path
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
 from airflow.sdk import DAG
 
-from serendip.stages.registry import STAGES, Stage
+from serendip.stages.registry import NIGHTLY, Stage
 
 CONFIG_FILE = Path(os.environ.get("SERENDIP_DAG_CONFIG", Path(__file__).with_name("serendip.toml")))
 CONFIG = tomllib.loads(CONFIG_FILE.read_text(encoding="utf-8"))
@@ -21,7 +21,7 @@ SHARED = ["--run-id", "{{ run_id }}", "--set", f"as_of={AS_OF}", "--log-format",
 def command(stage: Stage) -> list[str]:
     """An optional stage goes through `run`, which leaves it out where its own command would fail."""
     if stage.optional:
-        return ["run", "--skip", ",".join(name for name in STAGES if name != stage.name)]
+        return ["run", "--skip", ",".join(name for name in NIGHTLY if name != stage.name)]
     return [stage.name] if stage.reads else [stage.name, *CONFIG["inputs"]]
 
 
@@ -46,6 +46,6 @@ with DAG(
     max_active_runs=1,
     default_args={"retries": CONFIG["retries"], "retry_delay": timedelta(minutes=CONFIG["retry_minutes"])},
 ):
-    tasks = {name: task(stage) for name, stage in STAGES.items()}
-    for name, stage in STAGES.items():
+    tasks = {name: task(stage) for name, stage in NIGHTLY.items()}
+    for name, stage in NIGHTLY.items():
         tasks[name].set_upstream([tasks[earlier] for earlier in stage.after])

@@ -23,6 +23,7 @@ _HOMES = {
     "category_similarity": "graph.similarity",
     "recommend": "scoring.recommending",
     "evaluate": "evaluation.study",
+    "tune": "evaluation.tuning",
     "status": "lookup.status",
     "explain": "lookup.explaining",
     "related": "lookup.relating",

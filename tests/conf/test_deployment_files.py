@@ -10,7 +10,7 @@ from bundle import BUNDLE, FOLDER, JOB, task_arguments
 from deployment import ROOT
 from serendip.cli import app
 from serendip.config import load_settings
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY, STAGES
 from serendip.warehouse.jars import DELTA_VERSION, delta_coordinate
 
 ARGUMENTS = task_arguments(schema="main.places", checkins="/Volumes/main/places/input", run_id="7")
@@ -24,14 +24,14 @@ def test_the_tasks_follow_the_registry():
     after = {
         task["task_key"]: [one["task_key"] for one in task.get("depends_on", [])] for task in JOB["tasks"]
     }
-    assert after == {name: stage.after for name, stage in STAGES.items()}
+    assert after == {name: stage.after for name, stage in NIGHTLY.items()}
 
 
-@pytest.mark.parametrize("name", STAGES)
+@pytest.mark.parametrize("name", NIGHTLY)
 def test_a_task_runs_its_own_stage_alone(name):
     command, *arguments = ARGUMENTS[name]
     options = get_command(app).commands[command].make_context(command, arguments).params
-    ran = set(STAGES) - set(options["skip"].split(",")) if STAGES[name].optional else {command}
+    ran = set(NIGHTLY) - set(options["skip"].split(",")) if STAGES[name].optional else {command}
     assert ran == {name}
     assert (options["schema"], options["run_id"]) == ("main.places", "7")
     assert bool(options.get("checkins")) == (not STAGES[name].reads)

@@ -6,12 +6,11 @@ import pytest
 import equations
 from cities import CATEGORIES, SIMILARITY, assert_same_rows, rows_of, table_of
 from serendip import evaluate, load_settings
-from serendip.errors import MissingDataError
-from serendip.evaluation.splits import split
 
 START = datetime(2020, 1, 1, tzinfo=UTC)
 SETTINGS = load_settings(
     overrides={
+        "model": "discovery_v2",
         "alpha": 2,
         "top_n": 5,
         "fallback": False,
@@ -45,10 +44,8 @@ REGIONS = {
 }
 
 
-@pytest.fixture(
-    scope="module", params=[None, lambda frame: frame.cache()], ids=["as rows", "kept as parcels"]
-)
-def result(spark, request):
+@pytest.fixture(scope="module")
+def result(spark):
     checkins = [(region, *visit) for region, (visits, _) in REGIONS.items() for visit in visits]
     pois = [
         (region, poi, None, category, *(position or ()))
@@ -61,7 +58,7 @@ def result(spark, request):
         table_of("pois", pois),
         table_of("category_similarity", similarity),
     )
-    return evaluate(*map(spark.createDataFrame, tables), SETTINGS, request.param)
+    return evaluate(*map(spark.createDataFrame, tables), SETTINGS, lambda frame: frame.cache())
 
 
 def trained(region):
@@ -119,21 +116,17 @@ def test_precision_recall_ndcg_and_map_agree_with_mllib_on_full_lists(spark, res
     assert [ours[name] for name in ("precision", "recall", "ndcg", "map")] == pytest.approx(theirs)
 
 
-def test_the_first_seven_tenths_train_rounded_up(spark):
-    visits = [("r", f"u{n}", "p", START + timedelta(days=day)) for n in (1, 3, 4, 10, 20) for day in range(n)]
-    parts = split(spark.createDataFrame(table_of("checkins", visits)), block_rows=15)
-    assert sorted(row[3:] for row in rows_of(parts.rows)) == [(1, 0), (3, 0), (3, 1), (7, 3), (14, 6)]
+def test_intervals_and_comparisons_follow_from_the_users_metrics(result):
+    users, metrics = result.user_metrics.toPandas(), result.metrics.where("region IS NULL").toPandas()
+    both = result.intervals.toPandas().merge(metrics, on=["model", "n", "population", "metric"])
+    assert len(both) == 19 * len(SETTINGS.evaluated_models)
+    assert both["value_x"].tolist() == pytest.approx(both["value_y"].tolist())
+    assert (both["value_x"].between(both["low"] - 1e-9, both["high"] + 1e-9)).all()
 
-
-def test_a_given_split_is_kept_and_its_validation_part_is_neither(spark):
-    visits = [
-        ("r", "u", poi, None, None, part)
-        for poi, part in [("a", "test"), ("b", "train"), ("c", "validation")]
-    ]
-    parts = split(spark.createDataFrame(table_of("checkins", visits)))
-    assert sorted(row[2:] for row in rows_of(parts.rows)) == [("a", 0, 1), ("b", 1, 0), ("c", 0, 0)]
-
-
-def test_without_times_it_says_why_it_cannot(spark):
-    with pytest.raises(MissingDataError, match="have no times"):
-        split(spark.createDataFrame(table_of("checkins", [("r", "u", "p")])))
+    recalls = users.query("listed > 0").pivot(index=["region", "user_id"], columns="model", values="recall")
+    shared = recalls[["popularity", "discovery_v2"]].dropna()
+    (row,) = result.comparisons.where(
+        "model_a = 'popularity' AND model_b = 'discovery_v2' AND population = 'served' AND metric = 'recall'"
+    ).collect()
+    assert row.users == len(shared) < recalls["popularity"].count()
+    assert [row.value_a, row.value_b] == pytest.approx(shared.mean().tolist())

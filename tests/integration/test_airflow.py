@@ -3,7 +3,7 @@ import json
 import pytest
 
 from deployment import ROOT, SMALL_SPARK, assert_new_york, call, new_york_inputs, new_york_settings, table
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY
 
 pytestmark = pytest.mark.integration
 
@@ -36,7 +36,7 @@ def test_the_shipped_dag_follows_the_registry(airflow, tmp_path):
     output = call(AIRFLOW / "python", "-c", DESCRIBE, cwd=tmp_path, PYTHONPATH=str(DAGS), **airflow)
     assert json.loads(output.splitlines()[-1]) == {
         "schedule": "0 2 * * *",
-        "tasks": {name: [sorted(stage.after), 2] for name, stage in STAGES.items()},
+        "tasks": {name: [sorted(stage.after), 2] for name, stage in NIGHTLY.items()},
     }
 
 
@@ -61,7 +61,7 @@ def test_new_york_through_the_dag(reference, airflow, delta_jars, tmp_path):
 
     assert_new_york(warehouse, reference)
     runs = table(warehouse, "runs")
-    assert sorted(runs["stage"]) == sorted(STAGES)
+    assert sorted(runs["stage"]) == sorted(NIGHTLY)
     (run_id,) = set(runs["run_id"])
     assert run_id.startswith("manual__")
-    assert output.count(f"--set as_of={NIGHT}") >= len(STAGES)
+    assert output.count(f"--set as_of={NIGHT}") >= len(NIGHTLY)

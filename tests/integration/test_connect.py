@@ -25,7 +25,7 @@ from deployment import (
     table,
 )
 from new_york import CHECKINS, SIMILARITY
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY
 
 pytestmark = pytest.mark.integration
 
@@ -96,7 +96,7 @@ def test_the_bundles_tasks_and_upkeep_in_a_schema(connect, days):
     for arguments in task_arguments(schema=schema, checkins=days[0], run_id="first").values():
         connect.serendip(*arguments)
     warehouse = connect.folder / "spark-warehouse/nightly.db"
-    assert sorted(table(warehouse, "runs").query("run_id == 'first'")["stage"]) == sorted(STAGES)
+    assert sorted(table(warehouse, "runs").query("run_id == 'first'")["stage"]) == sorted(NIGHTLY)
     check_upkeep(connect, ["--schema", schema], warehouse, days[1])
 
 

@@ -3,7 +3,7 @@ import sys
 import pytest
 
 from deployment import BIN, PATIENCE, ROOT, call, running, table
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY
 
 pytestmark = pytest.mark.integration
 
@@ -27,8 +27,8 @@ def test_two_runs_at_once_leave_the_tables_of_one(small_city, tmp_path):
     runs = table(warehouse, "runs").sort_values("finished_at")
     earlier, later = runs["run_id"].unique()
     assert list(zip(runs["run_id"], runs["stage"], strict=True)) == [
-        *((earlier, name) for name in STAGES),
-        *((later, name) for name, stage in STAGES.items() if "alpha" in stage.settings),
+        *((earlier, name) for name in NIGHTLY),
+        *((later, name) for name, stage in NIGHTLY.items() if "alpha" in stage.settings),
     ]
     visits = table(warehouse, "incidence")
     pairs = visits.merge(visits, on="poi_id").query("user_id_x != user_id_y")

@@ -22,7 +22,7 @@ def new_york(spark, reference, tmp_path_factory):
 
 def test_table_counts(new_york):
     out, _ = new_york
-    tables = {name: table(out, name) for name in TABLES if name != "forgotten"}
+    tables = {name: table(out, name) for name in TABLES if name not in ("forgotten", "tuning")}
     counts = {
         "checkins": 227_068,
         "pois": 38_333,

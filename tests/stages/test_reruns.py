@@ -5,7 +5,7 @@ import pytest
 from deltalake import DeltaTable, write_deltalake
 
 from commands import RESULTS, contents, files_in, refusal, serendip, table, town, write_checkins
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import NIGHTLY
 from serendip.warehouse.state import states_in
 
 
@@ -15,12 +15,12 @@ def events(output):
 
 def test_every_stage_is_recorded_and_every_commit_stamped(finished):
     runs = table(finished / "out", "runs").sort_by("finished_at").to_pylist()
-    assert [row["stage"] for row in runs] == list(STAGES)
+    assert [row["stage"] for row in runs] == list(NIGHTLY)
     counts = dict(runs[0]["row_counts"])
     assert counts["rows_read"] == counts["checkins"] + counts["rows_duplicates"] + counts["rejects"] == 1023
-    assert dict(runs[1]["versions_read"]) == {"checkins": 0}
+    assert dict(runs[1]["versions_read"]) == {"checkins": 1}
     for name in RESULTS:
-        (commit,) = DeltaTable(finished / "out" / name).history()
+        commit, _ = DeltaTable(finished / "out" / name).history()
         assert json.loads(commit["userMetadata"])["run_id"] == "first"
     assert "does not mean NPMI = -1" in DeltaTable(finished / "out/covisits").metadata().description
 
@@ -83,7 +83,7 @@ def test_upkeep_from_outside_neither_hides_nor_outdates_a_table(out):
     DeltaTable(out / "checkins").optimize.compact()
     DeltaTable(out / "checkins").vacuum(0, dry_run=False, enforce_retention_duration=False)
     assert "incidence                Up to date" in serendip(
-        "run", "--warehouse", out, "--skip", ",".join(list(STAGES)[2:])
+        "run", "--warehouse", out, "--skip", ",".join(list(NIGHTLY)[2:])
     )
     serendip("incidence", "--warehouse", out)
     (aged,) = states_in([{"version": 9, "operation": "VACUUM END", "timestamp": 0}])

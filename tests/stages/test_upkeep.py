@@ -52,7 +52,7 @@ def test_a_forgotten_user_is_in_no_file_and_stays_out(finished, out):
     shutil.rmtree(out / "split/_delta_log")
     (out / "split/_delta_log").mkdir()
     others = [row for row in contents(out, ["checkins"])["checkins"] if row[1] != PERSON]
-    assert len({path.parent.name for path in files_naming(PERSON, out)}) == 7
+    assert len({path.parent.name for path in files_naming(PERSON, out)}) == 8
 
     serendip("forget", "--user", PERSON, "--warehouse", out)
     assert files_naming(PERSON, out) == files_naming("zorbos-den", out) == []

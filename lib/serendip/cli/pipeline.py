@@ -45,11 +45,12 @@ def run(
     shared: Shared,
     skip: Annotated[str, Option(metavar="STAGE,...", help="Stages to leave out.", show_default=False)] = "",
     force: Annotated[bool, Option("--force", help="Also run the stages that are up to date.")] = False,
+    tune: Annotated[bool, Option("--tune", help="Also run `tune`, for the report's curves.")] = False,
 ) -> None:
     """Run every stage that is not up to date."""
     from serendip.stages.starting import stages_without
 
-    stages = stages_without(skip.replace(",", " ").split())
+    stages = stages_without(skip.replace(",", " ").split(), tune)
     with started(shared, sources) as this:
         this.pipeline(stages, force=force)
     conclude(shared, f"The tables are in {this.warehouse.location}.")

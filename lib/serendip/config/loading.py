@@ -12,7 +12,7 @@ from serendip.config.settings import Settings
 from serendip.errors import SettingsError
 from serendip.models import MODELS, model_class
 
-_SPARK_CONF = "spark.conf."
+_SPARK_CONF, _TUNE = "spark.conf.", "tune."
 
 
 def load_settings(
@@ -80,8 +80,9 @@ def _check_known(key: str, origin: str) -> None:
     known = list(setting_names())
     if key in known or key.startswith(_SPARK_CONF):
         return
-    for name in get_close_matches(key.partition(".")[0], MODELS):
-        known += setting_names(model_class(name), f"{name}.")
+    prefix = _TUNE if key.startswith(_TUNE) else ""
+    for name in get_close_matches(key.removeprefix(prefix).partition(".")[0], MODELS):
+        known += setting_names(model_class(name), f"{prefix}{name}.")
     if key in known:
         return
     # A right name in the wrong table is as common as a misspelt one.

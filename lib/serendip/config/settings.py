@@ -1,15 +1,22 @@
 """Every setting, with its default and its limits."""
 
 import re
-from datetime import datetime
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
 from serendip.config.section import Count, Listed, Section
-from serendip.models import MODELS, Model, model_class
-from serendip.wording import suggestion
+from serendip.config.study import (
+    EvaluateSettings,
+    LastInstant,
+    ListLength,
+    ModelName,
+    ReportSettings,
+    TuneSettings,
+    known_model,
+)
+from serendip.models import Model, model_class
 
 JOINED_MODELS = ("discovery_v1", "discovery_v2")
 RESIDENCES = (
@@ -29,28 +36,11 @@ RESIDENCES = (
 )
 
 
-def _known_model(name: str) -> str:
-    if name not in MODELS:
-        raise ValueError(f"there is no model '{name}'. {suggestion(name, MODELS)}")
-    return name
-
-
 def _unmistakable(names: object) -> object:
     """Read as one category, `Home,Office` would match nothing and so guard nothing."""
     if isinstance(names, str) and re.search(r"[,;\[]", names):
         raise ValueError('write it as a TOML list with quotes, such as \'["Home (private)", "Office"]\'.')
     return names
-
-
-def _last_instant(moment: object) -> datetime | None:
-    try:
-        return FilterSettings.model_validate({"end": moment}).last_instant
-    except ValidationError:
-        raise ValueError("write a day or an instant, such as 2024-05-01 or 2024-05-01T02:00:00Z.") from None
-
-
-ModelName = Annotated[str, AfterValidator(_known_model)]
-ListLength = Annotated[Count, Field(le=1000)]
 
 
 class PrivacySettings(Section):
@@ -65,20 +55,6 @@ class SimilaritySettings(Section):
 
     model: str | None = None
     table: str | None = None
-
-
-class EvaluateSettings(Section):
-    """What to compare, and at which list lengths."""
-
-    models: Annotated[tuple[ModelName, ...], Listed, Field(min_length=1)] | None = None
-    cutoffs: Annotated[tuple[ListLength, ...], Listed, Field(min_length=1)] = (5, 10, 15, 20)
-
-
-class ReportSettings(Section):
-    """Where the report goes, and whose history it shows."""
-
-    output: str | None = None
-    sample_user: bool = False
 
 
 class ScoringSettings(Section):
@@ -114,13 +90,16 @@ class Settings(Section):
     top_n: ListLength = 20
     alpha: Count = 3
     fallback: bool = True
-    as_of: Annotated[datetime, BeforeValidator(_last_instant)] | None = None
+    tuned: bool = False
+    retrain: bool = True
+    as_of: LastInstant | None = None
     input: InputSettings = InputSettings()
     columns: ColumnSettings = ColumnSettings()
     filter: FilterSettings = FilterSettings()
     privacy: PrivacySettings = PrivacySettings()
     similarity: SimilaritySettings = SimilaritySettings()
     evaluate: EvaluateSettings = EvaluateSettings()
+    tune: TuneSettings = TuneSettings()
     report: ReportSettings = ReportSettings()
     scoring: ScoringSettings = ScoringSettings()
     check: CheckSettings = CheckSettings()
@@ -138,9 +117,11 @@ class Settings(Section):
     @model_validator(mode="after")
     def _check_combinations(self) -> Self:
         for name in self.model_extra or {}:
-            self.build_model(_known_model(name))
+            self.build_model(known_model(name))
         if self.engine == "joins" and self.fallback:
             raise ValueError("engine = 'joins' cannot fill short lists. Set fallback = false as well.")
+        if self.engine == "joins" and self.tuned:
+            raise ValueError("engine = 'joins' has one alpha for all regions. Set tuned = false as well.")
         if self.engine == "joins" and self.model not in JOINED_MODELS:
             raise ValueError(
                 f"engine = 'joins' runs only {' and '.join(JOINED_MODELS)}. "

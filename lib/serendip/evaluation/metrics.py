@@ -96,6 +96,16 @@ BEYOND_ACCURACY: dict[str, Metric] = {
 }
 
 
+def per_user(trial: Trial) -> dict[str, np.ndarray]:
+    accuracy = {name: np.where(trial.truth > 0, metric(trial), np.nan) for name, metric in ACCURACY.items()}
+    return accuracy | {name: metric(trial) for name, metric in BEYOND_ACCURACY.items()}
+
+
+def f_measure(precision: np.ndarray, recall: np.ndarray) -> np.ndarray:
+    """The harmonic mean of the mean precision and the mean recall (Eq. 13). 0 where both are."""
+    return 2 * precision * recall / np.where(precision + recall == 0, 1, precision + recall)
+
+
 def _ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.divide(above, below, out=np.full(len(above), np.nan), where=below > 0)
 

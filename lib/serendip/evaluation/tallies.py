@@ -1,11 +1,11 @@
 """Sums that add up across regions, and the metrics that follow from them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
-from serendip.evaluation.metrics import ACCURACY, BEYOND_ACCURACY
+from serendip.evaluation.metrics import ACCURACY, BEYOND_ACCURACY, f_measure
 from serendip.evaluation.trial import Trial
 from serendip.models.base import NO_POI
 from serendip.warehouse.tables import TABLES
@@ -13,16 +13,15 @@ from serendip.warehouse.tables import TABLES
 _KEYS = ["region", "model", "n", "population"]
 
 
-def tally(trial: Trial, poi_count: int) -> Iterator[tuple[str, str, float | np.number, int | np.integer]]:
-    """The population, metric, total and count of each of the trial's rows of `tallies`."""
-    populations = {"all": trial.truth > 0, "served": (trial.truth > 0) & (trial.lengths > 0)}
-    for name, metric in ACCURACY.items():
-        values = metric(trial)
+def tally(
+    trial: Trial, values: Mapping[str, np.ndarray], poi_count: int
+) -> Iterator[tuple[str, str, float | np.number, int | np.integer]]:
+    """The population, metric, total and count of each row of `tallies`, from the `values` of each user."""
+    for name, column in values.items():
+        known = ~np.isnan(column)
+        populations = {"all": known} | ({"served": known & (trial.lengths > 0)} if name in ACCURACY else {})
         for population, members in populations.items():
-            yield population, name, values[members].sum(), np.count_nonzero(members)
-    for name, metric in BEYOND_ACCURACY.items():
-        values = metric(trial)
-        yield "all", name, np.nansum(values), np.count_nonzero(~np.isnan(values))
+            yield population, name, column[members].sum(), np.count_nonzero(members)
     exposures = np.bincount(trial.pois[trial.pois != NO_POI], minlength=poi_count)
     yield "all", "coverage", np.count_nonzero(exposures), poi_count
     pois_listed = np.bincount(exposures)
@@ -41,15 +40,10 @@ def metrics_from(tallies: pd.DataFrame) -> pd.DataFrame:
         .unstack("metric")
         .reindex(columns=[*ACCURACY, *BEYOND_ACCURACY, "coverage"])
     )
-    values["f_measure"] = _harmonic_mean(values["precision"], values["recall"])
+    values["f_measure"] = f_measure(values["precision"].to_numpy(), values["recall"].to_numpy())
     means = values.melt(var_name="metric", ignore_index=False).reset_index()
     rows = pd.concat([means, _gini(tallies[is_exposure])]).dropna(subset="value")
     return rows.sort_values([*_KEYS, "metric"], na_position="first")[TABLES["metrics"].columns]
-
-
-def _harmonic_mean(precision: pd.Series, recall: pd.Series) -> pd.Series:
-    """Eq. 13, of the two means. 0 where both are."""
-    return (2 * precision * recall / (precision + recall)).mask(precision + recall == 0, 0.0)
 
 
 def _gini(exposures: pd.DataFrame) -> pd.DataFrame:

@@ -37,7 +37,7 @@ def status(warehouse: Warehouse) -> Status:
                 )
                 if problem and not advice:
                     advice = f"{problem[1]}. Run `serendip {problem[0].name}`, or `serendip run`."
-            else:
+            elif not stage.on_request:
                 tables.append(TableStatus(table, "missing", None, None))
     if all(table.rows is None for table in tables):
         raise WarehouseError(

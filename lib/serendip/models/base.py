@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 NO_POI = -1
 
-Fact = Literal["categories", "coordinates", "times"]
+Fact = Literal["categories", "coordinates", "times", "tastes"]
 
 
 class Lists(NamedTuple):
@@ -49,3 +49,17 @@ class Model(BaseModel):
     @abstractmethod
     def rank(self, region: Region, users: ndarray, top_n: int) -> Lists:
         """The best `top_n` POIs for each of `users`, among those that are `region.allowed` and unvisited."""
+
+
+class Learner(Model):
+    """A model that learns one ranker from a sample of the regions, and finds it in `Region.ranker`."""
+
+    training_rows: int
+
+    @abstractmethod
+    def examples(self, region: Region, budget: int) -> Any:
+        """At most `budget` training rows."""
+
+    @abstractmethod
+    def train(self, examples: list[Any]) -> str:
+        """The ranker, as text that names no user."""

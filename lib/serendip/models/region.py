@@ -1,6 +1,7 @@
 """One region as arrays: all that a model sees."""
 
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -10,6 +11,8 @@ from scipy.sparse import csr_array
 from serendip.models.visits import Visits, index_visits
 
 NO_CATEGORY = -1
+# A user with no more POIs than this in a region is given their tastes from elsewhere.
+NEWCOMER_POIS = 5
 
 
 class History(NamedTuple):
@@ -31,7 +34,7 @@ class Region:
     `matrix` holds each user's check-ins at each POI. `allowed` marks the POIs that the privacy guards let
     through, `id_order` lists the POIs by id, and `categories` gives each POI's row in `similarity`.
     `coordinates` (latitude and longitude, NaN if unknown) and `history` are there for a model that asks.
-    `tastes` counts each user's POIs of each category in other regions, and `ranker` is what a model has
+    `tastes` counts each newcomer's POIs of each category in other regions, and `ranker` is what a model has
     learned from all regions. In `memo` a model may keep what it has worked out for this one.
     """
 
@@ -44,7 +47,7 @@ class Region:
     coordinates: np.ndarray | None = None
     history: History | None = None
     tastes: csr_array | None = None
-    ranker: bytes | None = None
+    ranker: str | None = None
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -59,10 +62,10 @@ class Region:
     def visits(self) -> Visits:
         return index_visits(self.matrix)
 
-    def at(self, alpha: int) -> Self:
-        """The same region at another α, with all that has been worked out for it."""
-        other = replace(self, alpha=alpha)
-        vars(other).update(vars(self), visits=self.visits, alpha=alpha)
+    def with_(self, *, alpha: int, ranker: str | None) -> Self:
+        """The region for another model, with all that has been worked out for it."""
+        other = copy(self)
+        vars(other).update(visits=self.visits, alpha=alpha, ranker=ranker)
         return other
 
     def ranked_by(self, scores: np.ndarray) -> np.ndarray:

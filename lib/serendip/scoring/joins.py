@@ -14,7 +14,7 @@ from serendip.graph.overlaps import both_ways
 from serendip.graph.similarity import CategorySimilarity
 from serendip.models import Model
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
-from serendip.warehouse.tables import TABLES
+from serendip.warehouse.tables import as_declared
 
 # Spark sorts quickly only where the first key differs, so the region comes last.
 USER = ["user_id", "region"]
@@ -51,8 +51,8 @@ def discovery_by_joins(
         candidates.where(unexpected & (novel | ~needs_novelty))
         .withColumn("rank", F.row_number().over(by_checkins))
         .where(F.col("rank") <= settings.top_n)
-        .withColumns({"score": F.col("checkins").cast("double"), "source": F.lit("model")})
-        .select(TABLES["recommendations"].columns)
+        .withColumns({"score": F.col("checkins"), "source": F.lit("model")})
+        .transform(as_declared, "recommendations")
     )
 
 

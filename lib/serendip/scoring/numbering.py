@@ -1,5 +1,6 @@
 """Turns a region's rows, whose text columns are Arrow dictionaries, into the arrays that models see."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,7 +47,8 @@ def number_region(
     matrix = _sparse(checkins, cells, (len(user_order), len(poi_order)))
     poi_ids = places.dictionary.take(poi_order)
     details = _details(pois, poi_ids)
-    categories, excluded = _categories(details, similarity, settings.privacy.exclude_categories)
+    categories = category_rows(details["category"], similarity)
+    excluded = _is_excluded(details["category"], settings.privacy.exclude_categories)
     visitors = np.bincount(matrix.indices, minlength=len(poi_ids))
     allowed = (visitors >= settings.privacy.min_visitors) & ~excluded
     region = Region(matrix, allowed, poi_numbers[by_id], categories, similarity.matrix, settings.alpha)
@@ -57,6 +59,18 @@ def numbers_of(column: pa.ChunkedArray, ids: pa.Array) -> np.ndarray:
     """The position in `ids` of each value of a dictionary column, or `UNKNOWN`."""
     values = column.chunk(0)
     return pc.index_in(values.dictionary, ids).fill_null(UNKNOWN).to_numpy()[values.indices.to_numpy()]
+
+
+def category_rows(categories: pa.ChunkedArray, similarity: CategorySimilarity) -> np.ndarray:
+    """The row in the similarity matrix of each value of a dictionary column."""
+    rows = _by_category(categories, lambda key: similarity.rows.get(key, NO_CATEGORY), NO_CATEGORY)
+    return rows.astype(np.int32)
+
+
+def in_order_of_time(users: np.ndarray, times: np.ndarray, pois: np.ndarray) -> np.ndarray:
+    """The order of check-ins by user, then time, then POI."""
+    history = pa.table({"user": users, "time": times, "poi": pois})
+    return pc.sort_indices(history, [(name, "ascending") for name in history.column_names]).to_numpy()
 
 
 def _sparse(values: np.ndarray, cells: tuple[np.ndarray, np.ndarray], shape: tuple[int, int]) -> csr_array:
@@ -79,14 +93,12 @@ def _details(pois: pa.Table | None, poi_ids: pa.Array) -> pa.Table:
     return pois.drop_columns("poi_id").take(pa.array(rows, mask=rows == UNKNOWN))
 
 
-def _categories(
-    details: pa.Table, similarity: CategorySimilarity, exclude: tuple[str, ...]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each POI's row in the similarity matrix, and whether its category is excluded."""
-    column = details["category"].chunk(0)
-    keys = [category_key(name) for name in column.dictionary.to_pylist()]
+def _is_excluded(categories: pa.ChunkedArray, exclude: tuple[str, ...]) -> np.ndarray:
     banned = set(map(category_key, exclude))
-    rows = np.array([similarity.rows.get(key, NO_CATEGORY) for key in keys] + [NO_CATEGORY], np.int32)
-    excluded = np.array([key in banned for key in keys] + [False])
-    codes = column.indices.fill_null(len(keys)).to_numpy()
-    return rows[codes], excluded[codes]
+    return _by_category(categories, banned.__contains__, False)
+
+
+def _by_category(categories: pa.ChunkedArray, value_of: Callable[[str], int], without: int) -> np.ndarray:
+    column = categories.chunk(0)
+    values = [value_of(category_key(name)) for name in column.dictionary.to_pylist()]
+    return np.array([*values, without])[column.indices.fill_null(len(values)).to_numpy()]

@@ -1,6 +1,6 @@
 """Lists for every user, by the engine that the settings name."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -9,16 +9,17 @@ from pyspark.sql import DataFrame
 
 from serendip.config import Settings
 from serendip.config.settings import JOINED_MODELS
-from serendip.errors import MissingDataError
 from serendip.graph.similarity import CategorySimilarity
-from serendip.models import Model
+from serendip.scoring.contenders import Contender, Tuned, tuned_for
 from serendip.scoring.joins import discovery_by_joins
+from serendip.scoring.known import Known
+from serendip.scoring.learning import with_rankers
 from serendip.scoring.lists import list_rows
-from serendip.scoring.numbering import number_region
-from serendip.shipping.packing import looked_up
-from serendip.shipping.planning import Plan, plan_for
-from serendip.shipping.regions import Block, Keep, Shippable, map_regions
-from serendip.warehouse.tables import TABLES, as_declared
+from serendip.scoring.training import training_region
+from serendip.shipping.planning import plan_for
+from serendip.shipping.regions import Block, map_regions
+from serendip.warehouse.pieces import Pieces
+from serendip.warehouse.tables import TABLES
 
 
 def recommend(
@@ -26,66 +27,69 @@ def recommend(
     pois: DataFrame,
     similarity: DataFrame | None = None,
     settings: Settings | None = None,
-    keep: Keep | None = None,
+    checkins: DataFrame | None = None,
 ) -> DataFrame:
-    """The `recommendations` of `settings.model`. Only a model that needs categories needs `similarity`.
-
-    `keep` stores a DataFrame and returns it re-read. With it, the lists are made only once.
-    """
-    settings, incidence = settings or Settings(), as_declared(incidence, "incidence")
-    categories, plan = CategorySimilarity.collect(similarity), plan_for(incidence, settings.scoring)
-    return lists_of([settings.model], Shippable(incidence), pois, categories, settings, plan, keep).rows
-
-
-def lists_of(
-    names: Sequence[str],
-    counts: Shippable,
-    pois: DataFrame,
-    similarity: CategorySimilarity,
-    settings: Settings,
-    plan: Plan,
-    keep: Keep | None,
-) -> Shippable:
-    """Several models' lists in one pass. `counts` is like `incidence`, but its check-ins may be 0."""
-    pois = as_declared(pois, "pois", "region", "poi_id", "category")
-    models = {name: settings.build_model(name) for name in names}
-    for name, model in models.items():
-        if "categories" in model.needs and not similarity.rows:
-            raise MissingDataError(
-                f"{name} needs the POIs' categories, and there are none. Ingest check-ins with a category "
-                "column or with --pois, or set model = 'discovery_v1'."
-            )
-    joined = {
-        name: models.pop(name) for name in names if settings.engine == "joins" and name in JOINED_MODELS
-    }
-    tables, work = (
-        {"counts": counts, "pois": Shippable(pois)},
-        partial(_block_lists, models, similarity, settings),
+    """The `recommendations` of `settings.model`. Categories need `similarity`, and times `checkins`."""
+    settings, counts = settings or Settings(), Pieces.declared(incidence, "incidence")
+    known = Known(
+        counts,
+        Pieces.declared(pois, "pois"),
+        None if checkins is None else Pieces.declared(checkins, "checkins"),
+        CategorySimilarity.collect(similarity),
+        plan_for(counts.frame, settings.scoring),
     )
+    return lists_of(ready([settings.model], known, settings, saved={}), known, settings, tuned={}).frame
+
+
+def ready(
+    names: list[str], known: Known, settings: Settings, saved: Mapping[str, str]
+) -> dict[str, Contender]:
+    """The models, with their rankers. Raises `MissingDataError` where the data cannot serve one."""
+    contenders = {name: Contender.named(name, settings) for name in names}
+    for name, one in contenders.items():
+        known.check(name, one.model)
+    return with_rankers(contenders, known, settings, saved)
+
+
+def lists_of(contenders: Mapping[str, Contender], known: Known, settings: Settings, tuned: Tuned) -> Pieces:
+    """Several models' lists in one pass."""
+    if settings.engine == "kernel":
+        return _by_kernels(contenders, known, settings, tuned)
+    joined = {name: one.model for name, one in contenders.items() if name in JOINED_MODELS}
+    others = {name: one for name, one in contenders.items() if name not in joined}
     if not joined:
-        return map_regions(tables, plan, work, TABLES["recommendations"], keep)
-    incidence = counts.rows.toDF(*TABLES["incidence"].columns).where("checkins > 0")
-    lists = discovery_by_joins(joined, incidence, pois, similarity, settings)
-    if models:
-        lists = lists.union(map_regions(tables, plan, work, TABLES["recommendations"]).rows)
-    return Shippable(keep(lists) if keep else lists)
+        return _by_kernels(others, known, settings, tuned)
+    incidence = known.counts.frame.toDF(*TABLES["incidence"].columns).where("checkins > 0")
+    lists = discovery_by_joins(joined, incidence, known.pois.frame, known.similarity, settings)
+    return Pieces.of(lists.union(_by_kernels(others, known, settings, tuned).frame) if others else lists)
+
+
+def _by_kernels(
+    contenders: Mapping[str, Contender], known: Known, settings: Settings, tuned: Tuned
+) -> Pieces:
+    trained = sum(one.model.trains for one in contenders.values())
+    plan = (known.plan if trained < len(contenders) else known.plan.at_most(0)).plus(trained)
+    work = partial(_block_lists, contenders, known.similarity, settings, tuned)
+    return map_regions(
+        known.tables(one.model for one in contenders.values()), plan, work, TABLES["recommendations"]
+    )
 
 
 def _block_lists(
-    models: Mapping[str, Model], similarity: CategorySimilarity, settings: Settings, block: Block
+    contenders: Mapping[str, Contender],
+    similarity: CategorySimilarity,
+    settings: Settings,
+    tuned: Tuned,
+    block: Block,
 ) -> Iterator[pa.Table]:
-    incidence = _visited(*block.tables.pop("counts").columns)
-    if len(incidence):
-        numbered = number_region(incidence, block.tables.pop("pois", None), similarity, settings)
-        users = np.array_split(np.arange(len(numbered.user_ids)), block.of)[block.number]
-        yield from list_rows(numbered, users, models, settings.top_n, settings.fallback)
-
-
-def _visited(users: pa.ChunkedArray, pois: pa.ChunkedArray, checkins: pa.ChunkedArray) -> pa.Table:
-    """A user with no check-in must not count among the region's users."""
-    rows = np.flatnonzero(checkins.to_numpy())
-    if len(rows) < len(checkins):
-        users, pois = (
-            looked_up(ids.chunk(0).dictionary, ids.chunk(0).indices.take(rows)) for ids in (users, pois)
-        )
-    return pa.table({"user_id": users, "poi_id": pois, "checkins": checkins.take(rows)})
+    """Each model that trains has a block to itself. The other blocks share out the users."""
+    numbered = training_region(block.tables, similarity, settings)
+    block.tables.clear()
+    if numbered:
+        trained = [name for name, one in contenders.items() if one.model.trains]
+        users, names = np.arange(len(numbered.user_ids)), trained[block.number : block.number + 1]
+        if not names:
+            users = np.array_split(users, block.of - len(trained))[block.number - len(trained)]
+            names = [name for name in contenders if name not in trained]
+        chosen = tuned_for(block.region, {name: contenders[name] for name in names}, tuned)
+        yield from list_rows(numbered, users, chosen, settings.top_n, settings.fallback)

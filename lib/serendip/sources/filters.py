@@ -4,7 +4,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.input import FilterSettings
-from serendip.shipping.regions import Keep
+from serendip.warehouse.pieces import Keep
 
 _PAIR = ["region", "user_id", "poi_id"]
 

@@ -105,3 +105,19 @@ SIMILARITIES = Kind(
     vague_names={"similarity": "sim|score|cosine"},
     layouts=("category_a category_b similarity",),
 )
+
+LISTS = Kind(
+    noun="lists",
+    required=("user_id", "poi_id"),
+    names={
+        **{role: CHECKINS.names[role] for role in ("user_id", "poi_id", "region")},
+        "model": "(model|algorithm|recommender)(name)?",
+        "rank": "rank|position",
+        "score": "score",
+    },
+    vague_names={
+        **{role: CHECKINS.vague_names[role] for role in ("user_id", "poi_id")},
+        "score": "relevance|rating|prediction",
+    },
+    layouts=(),
+)

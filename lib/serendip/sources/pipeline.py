@@ -10,7 +10,6 @@ from pyspark.sql import functions as F
 from serendip.categories import MAX_CATEGORIES
 from serendip.config import Inputs, Settings
 from serendip.config.input import InputSettings
-from serendip.shipping.regions import Keep
 from serendip.sources import audit, notes
 from serendip.sources.columns import Wanted
 from serendip.sources.filters import in_period, pairs_with_enough
@@ -21,7 +20,8 @@ from serendip.sources.reader import Source, reading
 from serendip.sources.rows import checkin_rows, poi_rows
 from serendip.sources.spellings import usual_spellings, with_spellings
 from serendip.sources.tally import Tally
-from serendip.sources.visits import Visits, visits
+from serendip.sources.visits import visits
+from serendip.warehouse.pieces import Keep, Pieces
 from serendip.warehouse.tables import TABLES
 
 _MAX_REGIONS_NAMED = 100_000
@@ -29,12 +29,16 @@ _MAX_REGIONS_NAMED = 100_000
 
 @dataclass(frozen=True)
 class Ingested:
-    """`listed` is all that the POI file says, in the columns of `pois`, with or without check-ins."""
+    """`listed` is all that the POI file says, in the columns of `pois`, with or without check-ins.
+
+    `pieces` are the check-ins in the form that a warehouse writes quickest.
+    """
 
     checkins: DataFrame
     pois: DataFrame
     rejects: DataFrame
     listed: DataFrame
+    pieces: Pieces
     accounting: audit.Accounting
     notes: list[str]
 
@@ -59,7 +63,7 @@ def ingest(
 
     with reading(opened.path):
         merged, tally = _checked_visits(opened, settings, keep, unwanted)
-        places = merged.rows("places")
+        places = merged["places"].frame
         regions = _regions(places) if opened.has("region") or settings.filter.regions else []
     audit.check_filters(opened.path, tally, regions, settings.filter)
     spellings = usual_spellings(tally.spellings())
@@ -73,10 +77,12 @@ def ingest(
     said += notes.on_missing_parts(tally, inputs)
     said += notes.on_regions(tally, regions, inputs, settings)
     said += notes.on_spellings(respelt)
+    checkins = _checkins(merged["checkins"], repeated=bool(tally.kept(lambda group: not group.timed)))
     return Ingested(
-        checkins=_checkins(merged.rows("checkins"), repeated=bool(tally.kept(lambda group: not group.timed))),
+        checkins=checkins.frame,
+        pieces=checkins,
         pois=_pois(places, respelt),
-        rejects=_union([_rejects(merged.rows("rejects")), *poi_rejects]),
+        rejects=_union([_rejects(merged["rejects"].frame), *poi_rejects]),
         listed=places.where(F.col("listings") > 0).select(TABLES["pois"].columns),
         accounting=audit.Accounting.of(tally, settings.filter.active or unwanted is not None),
         notes=list(dict.fromkeys(said)),
@@ -95,24 +101,26 @@ def _checked_pois(source: Source, settings: InputSettings) -> Counter[str]:
 
 def _checked_visits(
     opened: Opened, settings: Settings, keep: Keep, unwanted: Column | None
-) -> tuple[Visits, Tally]:
+) -> tuple[dict[str, Pieces], Tally]:
     merged, tally = _tallied(opened, settings, keep, unwanted)
     # Dates that show no order until the whole column is seen are rare enough to be worth a second pass.
-    if order := audit.date_order(opened.path, tally.reasons(*opened.parts), merged.rows("rejects")):
+    if order := audit.date_order(opened.path, tally.reasons(*opened.parts), merged["rejects"].frame):
         ordered = settings.input.model_copy(update={"date_order": order})
         merged, tally = _tallied(opened, settings.model_copy(update={"input": ordered}), keep, unwanted)
     for part, source in opened.parts.items():
-        rows = merged.rows("rejects").where(F.col("part").eqNullSafe(F.lit(part)))
+        rows = merged["rejects"].frame.where(F.col("part").eqNullSafe(F.lit(part)))
         audit.check_rows(
             source.path, tally.read(part), tally.reasons(part), rows, Wanted(CHECKINS), settings.input
         )
     audit.check_time_unit(opened.path, tally, settings.input)
     if opened.pois:
-        audit.check_listed(opened.pois.path, tally, merged.rows("places"))
+        audit.check_listed(opened.pois.path, tally, merged["places"].frame)
     return merged, tally
 
 
-def _tallied(opened: Opened, settings: Settings, keep: Keep, unwanted: Column | None) -> tuple[Visits, Tally]:
+def _tallied(
+    opened: Opened, settings: Settings, keep: Keep, unwanted: Column | None
+) -> tuple[dict[str, Pieces], Tally]:
     rows = _union([checkin_rows(source.rows, part, settings.input) for part, source in opened.parts.items()])
     pois = poi_rows(opened.pois.rows) if opened.pois else None
     if unwanted is not None or settings.filter.active:
@@ -122,9 +130,9 @@ def _tallied(opened: Opened, settings: Settings, keep: Keep, unwanted: Column | 
     size = sum(source.size for source in opened.sources)
     merge = partial(visits, rows, pois, opened.cities, settings.filter, size, keep)
     merged = merge()
-    if (enough := pairs_with_enough(merged.rows("checkins"), settings.filter, keep)) is not None:
+    if (enough := pairs_with_enough(merged["checkins"].frame, settings.filter, keep)) is not None:
         merged = merge(enough)
-    tally = Tally.of(merged.rows("tally"))
+    tally = Tally.of(merged["tally"].frame)
     if not tally.complete:
         raise audit.too_many_categories(opened.path_of("category"))
     return merged, tally
@@ -135,10 +143,11 @@ def _regions(places: DataFrame) -> list[str]:
     return [row.region for row in regions.orderBy("region").limit(_MAX_REGIONS_NAMED).collect()]
 
 
-def _checkins(kept: DataFrame, repeated: bool) -> DataFrame:
+def _checkins(kept: Pieces, repeated: bool) -> Pieces:
     if repeated:
-        kept = kept.withColumn("copy", F.explode(F.array_repeat(F.lit(True), F.col("checkins").cast("int"))))
-    return kept.select(TABLES["checkins"].columns)
+        copies = F.explode(F.array_repeat(F.lit(True), F.col("checkins").cast("int")))
+        kept = Pieces.of(kept.frame.withColumn("copy", copies))
+    return kept.select(*TABLES["checkins"].columns)
 
 
 def _pois(places: DataFrame, respelt: dict[str, str]) -> DataFrame:

@@ -1,7 +1,5 @@
 """Merges duplicate check-ins and gives each its POI's details and region, all in one shuffle."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from math import ceil
 
@@ -10,15 +8,15 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config.input import FilterSettings
-from serendip.shipping.packing import with_dictionaries
 from serendip.shipping.planning import Plan
-from serendip.shipping.regions import Block, Keep, Shippable, map_regions, rows_in
+from serendip.shipping.regions import Block, map_regions_to_several
 from serendip.sources.cities import Cities
 from serendip.sources.merging import Merging
 from serendip.sources.places import Placing
 from serendip.sources.rows import REJECT, present
 from serendip.sources.tally import TALLY
-from serendip.warehouse.parcels import to_parcel
+from serendip.warehouse.dictionaries import with_dictionaries
+from serendip.warehouse.pieces import Keep, Pieces
 from serendip.warehouse.tables import TABLES, Table
 
 _ROWS_PER_BUCKET = 1_000_000
@@ -34,16 +32,6 @@ _RESULTS = {
 }
 
 
-@dataclass(frozen=True)
-class Visits:
-    """`parcels` has a row for each bucket of POIs, and a column for each result, so each is read alone."""
-
-    parcels: DataFrame
-
-    def rows(self, result: str) -> DataFrame:
-        return rows_in(self.parcels.select(F.lit(""), result), _RESULTS[result])
-
-
 def visits(
     rows: DataFrame,
     pois: DataFrame | None,
@@ -52,8 +40,8 @@ def visits(
     size: int,
     keep: Keep,
     enough: DataFrame | None = None,
-) -> Visits:
-    """`rows` are about `size` in number, and may say whether they are `wanted`."""
+) -> dict[str, Pieces]:
+    """The tables of `_RESULTS`. `rows` are about `size` in number, and may say whether they are `wanted`."""
     # Every column slows every row on its way to Arrow, so the three that only rejects use travel as one.
     reject = F.when(
         F.col("reason").isNotNull(), F.concat_ws("\n", *(F.coalesce(name, F.lit("")) for name in REJECT))
@@ -69,35 +57,26 @@ def visits(
     key = ["poi_id", "region"] if len(with_regions) == 2 else ["poi_id"]
     placing = Placing(key, cities, has_regions=bool(cities or with_regions))
     merging = Merging(placing, tuple(name.lower() for name in wanted.regions))
-    empty = {name: _empty(table) for name, table in tables.items()}
+    empty = {name: Pieces.of(table).table.arrow.empty_table() for name, table in tables.items()}
 
     count = ceil(size / _ROWS_PER_BUCKET) or 1
-    plan = Plan({str(bucket): 1 for bucket in range(count)}, tasks=3 * count - 2)
+    plan = Plan.apart(range(count))
     bucketed = {name: _bucketed(table, count) for name, table in tables.items()}
-    result = Table(", ".join(f"{name} binary" for name in _RESULTS), "A bucket's results.")
-    return Visits(
-        keep(map_regions(bucketed, plan, partial(_merge, merging, empty), result, key="bucket").rows)
-    )
+    return map_regions_to_several(bucketed, plan, partial(_merge, merging, empty), _RESULTS, keep, "bucket")
 
 
-def _bucketed(rows: DataFrame, count: int) -> Shippable:
+def _bucketed(rows: DataFrame, count: int) -> Pieces:
     """A reject has no POI, and goes by its text."""
-    return Shippable(
+    return Pieces.of(
         rows.withColumn("bucket", F.pmod(F.hash(F.coalesce(*present(rows, ("poi_id", "reject")))), count))
     )
 
 
-def _empty(frame: DataFrame) -> pa.Table:
-    """Stands in for a table that has no rows in some bucket."""
-    schema = ", ".join(f"{name} {kind.split()[0]}" for name, kind in frame.dtypes)
-    return Table(schema, "").arrow.empty_table()
-
-
-def _merge(merging: Merging, empty: dict[str, pa.Table], bucket: Block) -> Iterator[pa.Table]:
+def _merge(merging: Merging, empty: dict[str, pa.Table], bucket: Block) -> dict[str, pa.Table]:
+    """The `empty` tables stand in for those that have no rows in this bucket."""
     tables = {name: with_dictionaries(table) for name, table in empty.items()} | bucket.tables
     listed = tables.get("listed")
     if listed is not None:
         # In Spark, this filter would be pushed below the parser, which would then run twice.
         listed = listed.filter(listed["poi_id"].is_valid())
-    results = merging.merge(tables["rows"], listed, tables.get("enough"))
-    yield pa.table({name: [to_parcel(results[name])] for name in _RESULTS})
+    return merging.merge(tables["rows"], listed, tables.get("enough"))

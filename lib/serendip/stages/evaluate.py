@@ -1,22 +1,25 @@
 """The `evaluate` stage."""
 
-from pyspark.sql import DataFrame
-
-from serendip.evaluation.study import evaluate
+from serendip.evaluation.study import Data, study
+from serendip.graph.similarity import CategorySimilarity
+from serendip.sources import read_lists
 from serendip.stages.backfill import checkins_as_of
+from serendip.stages.carried import saved_rankers, tuned_values
 from serendip.stages.job import Job
+from serendip.warehouse.pieces import Pieces
 
 
 def run(job: Job) -> None:
-    def store(table: str, frame: DataFrame) -> DataFrame:
-        job.write(table, frame)
-        # The overall metrics need every region's tallies, changed or not.
-        return job.read(table, whole=table == "tallies")
+    settings = job.settings
+    given = read_lists(job.spark, settings.evaluate.lists) if settings.evaluate.lists else None
+    tuned = tuned_values(job.warehouse) if settings.tuned else {}
+    left_out = study(job, studied(job), settings, given, tuned, saved_rankers(job, "evaluation_rankers"))
+    for model, fact in left_out.items():
+        job.say(f"Left out {model}, for this data has no {fact}.")
 
-    checkins, pois = checkins_as_of(job.read("checkins"), job.settings.as_of), job.read("pois")
+
+def studied(job: Job) -> Data:
+    checkins, pois = checkins_as_of(job.pieces("checkins"), job.settings.as_of), job.pieces("pois")
     if job.settings.as_of:
-        pois = pois.join(checkins, ["region", "poi_id"], "semi")
-    result = evaluate(checkins, pois, job.read("category_similarity"), job.settings, job.keep, store)
-    job.write("metrics", result.metrics, whole=True)
-    if result.left_out:
-        job.say(f"Left out {' and '.join(result.left_out)}, for these POIs have no categories.")
+        pois = Pieces.of(pois.frame.join(checkins.frame, ["region", "poi_id"], "semi"))
+    return Data(checkins, pois, CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")))

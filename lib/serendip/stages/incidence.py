@@ -6,4 +6,4 @@ from serendip.stages.job import Job
 
 
 def run(job: Job) -> None:
-    job.write("incidence", incidence(checkins_as_of(job.read("checkins"), job.settings.as_of)))
+    job.write("incidence", incidence(checkins_as_of(job.pieces("checkins"), job.settings.as_of).frame))

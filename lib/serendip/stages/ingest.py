@@ -28,6 +28,6 @@ def run(job: Job) -> None:
     else:
         job.write("rejects", new.rejects)
         job.write("pois", new.pois)
-        job.write("checkins", new.checkins)
+        job.write("checkins", new.pieces)
     for note in new.notes:
         job.say(note)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from serendip.config import Inputs, Settings
-from serendip.warehouse.base import Warehouse
+from serendip.warehouse.base import Rows, Warehouse, within
+from serendip.warehouse.pieces import Pieces
 from serendip.warehouse.state import Stamp, TableState
 from serendip.warehouse.tables import TABLES
 
@@ -41,23 +42,27 @@ class Job:
         return self.warehouse.spark
 
     def read(self, table: str, *, whole: bool = False) -> DataFrame:
-        frame = self.warehouse.read(table, (self.sources | self.before | self.written)[table].version)
-        regions = None if whole else self._regions_of(table)
-        return frame if regions is None else frame.where(frame["region"].isin(sorted(regions)))
+        return within(self.warehouse.read(table, self._version(table)), self._regions_of(table, whole))
 
-    def write(self, table: str, frame: DataFrame, *, whole: bool = False) -> None:
+    def pieces(self, table: str, *, whole: bool = False) -> Pieces:
+        return self.warehouse.pieces(table, self._version(table), self._regions_of(table, whole))
+
+    def write(self, table: str, rows: Rows, *, whole: bool = False) -> None:
         """Replaces the rows in one commit."""
-        regions = None if whole else self._regions_of(table)
+        regions = self._regions_of(table, whole)
         if regions is None:
-            self._record(table, self.warehouse.write(table, frame, self.stamp))
+            self._record(table, self.warehouse.write(table, rows, self.stamp))
         else:
-            self._record(table, self.warehouse.patch(table, frame, self.stamp, regions, self.before[table]))
+            self._record(table, self.warehouse.patch(table, rows, self.stamp, regions, self.before[table]))
 
-    def add(self, table: str, frame: DataFrame) -> None:
-        self._record(table, self.warehouse.patch(table, frame, self.stamp, (), self.before[table]))
+    def add(self, table: str, rows: Rows) -> None:
+        self._record(table, self.warehouse.patch(table, rows, self.stamp, (), self.before[table]))
 
-    def _regions_of(self, table: str) -> set[str] | None:
-        return self.regions if "region" in TABLES[table].columns else None
+    def _version(self, table: str) -> int:
+        return (self.sources | self.before | self.written)[table].version
+
+    def _regions_of(self, table: str, whole: bool) -> set[str] | None:
+        return self.regions if "region" in TABLES[table].columns and not whole else None
 
     def _record(self, table: str, state: TableState) -> None:
         self.written[table] = state

@@ -1,33 +1,52 @@
 """The `recommend` stage."""
 
-from pyspark.sql import DataFrame
-
 from serendip.errors import CheckError
-from serendip.scoring.recommending import recommend
-from serendip.shipping.planning import region_sizes
+from serendip.graph.similarity import CategorySimilarity
+from serendip.scoring.known import Known
+from serendip.scoring.learning import ranker_rows
+from serendip.scoring.recommending import lists_of, ready
+from serendip.shipping.planning import plan_for, region_sizes
+from serendip.stages.carried import saved_rankers, tuned_values
 from serendip.stages.job import Job
+from serendip.warehouse.pieces import Pieces
 from serendip.wording import counted
 
 
 def run(job: Job) -> None:
-    settings = job.settings
-    if "model" not in settings.model_fields_set and not job.warehouse.count("category_similarity"):
+    settings, known = job.settings, _known(job)
+    if "model" not in settings.model_fields_set and not known.similarity.rows:
         job.say(
             f"{settings.model} needs categories and these POIs have none, so the lists are discovery_v1's."
         )
         settings = settings.model_copy(update={"model": "discovery_v1"})
-    is_checked = settings.check.min_served_share > 0 and "recommendations" in job.before
-    tables = (job.read("incidence"), job.read("pois"), job.read("category_similarity"))
-    lists = recommend(*tables, settings, job.keep if is_checked else None)
-    if is_checked:
+    tuned = tuned_values(job.warehouse) if settings.tuned else {}
+    contenders = ready(
+        [settings.model], known, settings, saved_rankers(job, "rankers", retrain=settings.retrain)
+    )
+    lists = lists_of(contenders, known, settings, tuned)
+    if settings.check.min_served_share > 0 and "recommendations" in job.before:
+        lists = lists.kept(job.keep)
         _refuse_collapse(job, lists)
+    job.write("rankers", ranker_rows(contenders))
     job.write("recommendations", lists)
 
 
-def _refuse_collapse(job: Job, lists: DataFrame) -> None:
+def _known(job: Job) -> Known:
+    incidence = job.pieces("incidence")
+    return Known(
+        incidence,
+        job.pieces("pois"),
+        job.pieces("checkins"),
+        CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")),
+        plan_for(incidence.frame, job.settings.scoring),
+        None if job.regions is None else (job.read("incidence", whole=True), job.read("pois", whole=True)),
+    )
+
+
+def _refuse_collapse(job: Job, lists: Pieces) -> None:
     before = region_sizes(job.read("recommendations", whole=True).where("rank = 1"))
     untouched = sum(users for region, users in before.items() if job.regions and region not in job.regions)
-    after = lists.where("rank = 1").count() + untouched
+    after = lists.select("rank").frame.where("rank = 1").count() + untouched
     share = job.settings.check.min_served_share
     if after < share * sum(before.values()):
         raise CheckError(

@@ -4,7 +4,10 @@ from typing import NamedTuple
 
 
 class Stage(NamedTuple):
-    """The result depends on `settings`. `run` leaves out an `optional` stage that the data cannot serve."""
+    """The result depends on `settings`.
+
+    `run` leaves out an `optional` stage that the data cannot serve, and one `on_request` unless asked.
+    """
 
     name: str
     summary: str
@@ -12,6 +15,7 @@ class Stage(NamedTuple):
     writes: tuple[str, ...]
     settings: tuple[str, ...] = ()
     optional: bool = False
+    on_request: bool = False
 
     @property
     def after(self) -> list[str]:
@@ -19,7 +23,7 @@ class Stage(NamedTuple):
         return list(dict.fromkeys(writer_of(table).name for table in self.reads))
 
 
-_SCORING = ("model", "models", "engine", "alpha", "fallback", "privacy")
+_SCORING = ("model", "models", "engine", "alpha", "fallback", "privacy", "top_n")
 
 STAGES = {
     stage.name: stage
@@ -60,22 +64,42 @@ STAGES = {
             settings=("similarity",),
         ),
         Stage(
+            "tune",
+            "Try values of alpha and other settings inside the training part.",
+            reads=("checkins", "pois", "category_similarity"),
+            writes=("tuning",),
+            settings=(*_SCORING, "evaluate", "tune", "as_of"),
+            optional=True,
+            on_request=True,
+        ),
+        Stage(
             "recommend",
             "Make every user's list, from all check-ins.",
-            reads=("incidence", "pois", "category_similarity"),
-            writes=("recommendations",),
-            settings=(*_SCORING, "top_n"),
+            reads=("incidence", "checkins", "pois", "category_similarity"),
+            writes=("rankers", "recommendations"),
+            settings=(*_SCORING, "tuned", "retrain"),
         ),
         Stage(
             "evaluate",
-            "Score the models on each user's latest 30% of check-ins.",
+            "Score the models on the latest check-ins, and test their differences.",
             reads=("checkins", "pois", "category_similarity"),
-            writes=("split", "evaluation_lists", "tallies", "metrics"),
-            settings=(*_SCORING, "top_n", "evaluate", "as_of"),
+            writes=(
+                "split",
+                "evaluation_rankers",
+                "evaluation_lists",
+                "tallies",
+                "user_metrics",
+                "regions",
+                "intervals",
+                "comparisons",
+                "metrics",
+            ),
+            settings=(*_SCORING, "tuned", "evaluate", "as_of"),
             optional=True,
         ),
     )
 }
+NIGHTLY = {name: stage for name, stage in STAGES.items() if not stage.on_request}
 
 
 def writer_of(table: str) -> Stage:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from serendip.config import Inputs, Settings
+from serendip.stages.carried import tuned_values
 from serendip.stages.registry import Stage
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import Revision, Stamp, TableState, digest
@@ -26,10 +27,19 @@ def stamp_for(
         region: digest([revision.patches.get(region) for revision in revisions.values()])
         for region in {region for revision in revisions.values() for region in revision.patches}
     }
+    if _spans_regions(stage, settings):
+        base, patches = digest(base, patches), {}
     fingerprints = {table: revision.fingerprint for table, revision in revisions.items()}
     return Stamp(
         run_id=run_id, revision=Revision(base=base, patches=patches), settings=chosen, inputs=fingerprints
     )
+
+
+def _spans_regions(stage: Stage, settings: Settings) -> bool:
+    """Whether a change in one region can change the result in another."""
+    wanted = settings.evaluate
+    is_shared = wanted.lists or (wanted.split == "global" and not wanted.cut)
+    return stage.name == "tune" or (stage.name == "evaluate" and bool(is_shared))
 
 
 def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, inputs: Inputs) -> object:
@@ -38,7 +48,10 @@ def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, input
 
     if stage.name == "ingest":
         return fingerprint(warehouse.spark, inputs), len(warehouse.records("forgotten"))
-    if stage.name == "similarity" and settings.similarity.table:
-        return fingerprint(warehouse.spark, Inputs(settings.similarity.table))
-    # The first category ever changes which models can run.
-    return "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0
+    file = {"similarity": settings.similarity.table, "evaluate": settings.evaluate.lists}.get(stage.name)
+    return (
+        file and fingerprint(warehouse.spark, Inputs(file)),
+        "tuned" in stage.settings and settings.tuned and list(tuned_values(warehouse).items()),
+        # The first category ever changes which models can run.
+        "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0,
+    )

@@ -9,7 +9,7 @@ from pathlib import Path
 from serendip.config import Inputs, Settings
 from serendip.config.input import URI
 from serendip.errors import SettingsError
-from serendip.stages.registry import STAGES, Stage
+from serendip.stages.registry import NIGHTLY, STAGES, Stage
 from serendip.stages.runner import Run
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.opening import open_warehouse
@@ -29,20 +29,21 @@ def run(
     skip: Collection[str] = (),
     force: bool = False,
     append: bool = False,
+    tune: bool = False,
 ) -> Warehouse:
     """Every stage that is not up to date or in `skip`, as `serendip run` does. Returns the warehouse."""
     inputs = checkins if isinstance(checkins, Inputs) else Inputs(str(checkins))
-    stages = stages_without(skip)
+    stages = stages_without(skip, tune)
     this = new_run(warehouse, schema, settings or Settings(), inputs, append)
     this.pipeline(stages, force=force)
     return this.warehouse
 
 
-def stages_without(skip: Collection[str]) -> list[Stage]:
+def stages_without(skip: Collection[str], tune: bool = False) -> list[Stage]:
     for name in skip:
         if name not in STAGES:
             raise SettingsError(f"There is no stage '{name}' to skip. {suggestion(name, STAGES)}")
-    return [stage for name, stage in STAGES.items() if name not in skip]
+    return [stage for name, stage in (STAGES if tune else NIGHTLY).items() if name not in skip]
 
 
 def new_run(

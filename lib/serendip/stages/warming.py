@@ -35,7 +35,7 @@ def _run_every_kernel() -> None:
     )
     users = np.arange(2)
     for name in MODELS:
-        evidence(region, users, make_lists(region, users, name, model_class(name)(), 1, fallback=True)["poi"])
+        evidence(region, users, make_lists(region, users, name, model_class(name)(), 1, True, [])["poi"], [1])
 
 
 if __name__ == "__main__":

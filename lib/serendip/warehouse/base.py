@@ -7,19 +7,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pyarrow as pa
 
 from serendip.errors import WarehouseError
-from serendip.warehouse.parcels import from_parcel, to_parcel
+from serendip.warehouse.parcels import from_parcel
+from serendip.warehouse.pieces import Pieces
 from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, overtaken, states_in
 from serendip.warehouse.tables import FORMAT_VERSION, TABLES, as_declared
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, DataFrameWriterV2, SparkSession
 
-Where = Mapping[str, Collection[str]]
+Where = Mapping[str, Collection[object]]
+Rows: TypeAlias = "DataFrame | Pieces | pa.Table"
 
 
 class Warehouse(ABC):
@@ -68,9 +70,21 @@ class Warehouse(ABC):
         reader = self.spark.read if version is None else self.spark.read.option("versionAsOf", version)
         return reader.table(self.identifier(table))
 
-    def write(self, table: str, frame: DataFrame, stamp: Stamp) -> TableState:
-        """In one commit, puts `frame` in place of all rows."""
-        writer = self._writer(table, frame, stamp).using("delta")
+    def pieces(
+        self, table: str, version: int | None = None, regions: Collection[str] | None = None
+    ) -> Pieces:
+        """The rows of `regions`, or all, for a Python function."""
+        return Pieces.of(within(self.read(table, version), regions))
+
+    def frame_of(self, table: str, rows: Rows | None) -> DataFrame:
+        if rows is None or isinstance(rows, pa.Table):
+            given = TABLES[table].arrow.empty_table() if rows is None else rows.select(TABLES[table].columns)
+            return self.spark.createDataFrame(given.cast(TABLES[table].arrow), TABLES[table].schema)
+        return rows.frame if isinstance(rows, Pieces) else rows
+
+    def write(self, table: str, rows: Rows, stamp: Stamp) -> TableState:
+        """In one commit, puts `rows` in place of all."""
+        writer = self._writer(table, rows, stamp).using("delta")
         for key, value in {**properties(table), "comment": TABLES[table].description}.items():
             writer = writer.tableProperty(key, value)
         with self._claimed(table):
@@ -78,15 +92,15 @@ class Warehouse(ABC):
             return self._committed(table, stamp)
 
     def patch(
-        self, table: str, frame: DataFrame, stamp: Stamp, regions: Collection[str], seen: TableState
+        self, table: str, rows: Rows, stamp: Stamp, regions: Collection[str], seen: TableState
     ) -> TableState:
-        """In one commit, puts `frame` in place of the rows of `regions`, if the table is still as `seen`."""
+        """In one commit, puts `rows` in place of those of `regions`, if the table is still as `seen`."""
         from pyspark.sql import functions as F
 
         # Of two patches on the same version, Delta lets only one commit this transaction. Noting it also
         # keeps Delta from skipping a commit that changes no file, and with it the stamp.
         transaction = {"txnAppId": f"serendip-after-{seen.version}", "txnVersion": "0"}
-        writer = self._writer(table, frame, stamp).options(**transaction)
+        writer = self._writer(table, rows, stamp).options(**transaction)
         with self._claimed(table):
             if self.written(table).time != seen.time:
                 raise overtaken(self.place(table))
@@ -124,8 +138,7 @@ class Warehouse(ABC):
     def append(self, table: str, rows: pa.Table) -> None:
         """Adds a few rows from the driver."""
         with self._claimed(table):
-            frame = self.spark.createDataFrame(rows, TABLES[table].schema)
-            frame.writeTo(self.identifier(table)).append()
+            self.frame_of(table, rows).writeTo(self.identifier(table)).append()
 
     def scan(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> Iterator[pa.Table]:
         """The rows whose columns have one of the values in `where`, a piece at a time."""
@@ -134,7 +147,7 @@ class Warehouse(ABC):
         for column, values in (where or {}).items():
             frame = frame.where(frame[column].isin(list(values)))
         frame = frame.select(list(columns) or TABLES[table].columns)
-        for row in frame.mapInArrow(_as_parcels, "parcel binary").toLocalIterator():
+        for row in Pieces.of(frame).parcels().toLocalIterator():
             yield from_parcel(row.parcel)
 
     def fetch(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> pa.Table:
@@ -153,9 +166,9 @@ class Warehouse(ABC):
             check_ownership(self.place(table), self._properties(table))
             yield from states_in(self._history(table))
 
-    def _writer(self, table: str, frame: DataFrame, stamp: Stamp) -> DataFrameWriterV2:
+    def _writer(self, table: str, rows: Rows, stamp: Stamp) -> DataFrameWriterV2:
         # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
-        writer = as_declared(frame, table).writeTo(self.identifier(table))
+        writer = as_declared(self.frame_of(table, rows), table).writeTo(self.identifier(table))
         return writer.option("userMetadata", stamp.model_dump_json())
 
     def _committed(self, table: str, stamp: Stamp) -> TableState:
@@ -202,6 +215,5 @@ def quoted(name: str) -> str:
     return "`" + name.replace("`", "``") + "`"
 
 
-def _as_parcels(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        yield pa.record_batch({"parcel": [to_parcel(pa.table(batch))]})
+def within(frame: DataFrame, regions: Collection[str] | None) -> DataFrame:
+    return frame if regions is None else frame.where(frame["region"].isin(sorted(regions)))

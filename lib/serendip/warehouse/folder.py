@@ -70,16 +70,7 @@ class FolderWarehouse(UriWarehouse):
 
     def append(self, table: str, rows: pa.Table) -> None:
         with self._claimed(table):
-            if not self.exists(table):
-                DeltaTable.create(
-                    self.path(table),
-                    TABLES[table].arrow,
-                    mode="ignore",
-                    description=TABLES[table].description,
-                    configuration=properties(table),
-                    raise_if_key_not_exists=False,
-                )
-            write_deltalake(self.path(table), rows, mode="append")
+            write_deltalake(self._created(table), rows, mode="append")
 
     def scan(self, table: str, columns: Sequence[str] = (), where: Where | None = None) -> Iterator[pa.Table]:
         self.written(table)
@@ -100,6 +91,17 @@ class FolderWarehouse(UriWarehouse):
         self.path(f"{table}/_delta_log").mkdir(parents=True, exist_ok=True)
         with _lock(self.path(table), fcntl.LOCK_EX, lambda: None):
             yield
+
+    def _created(self, table: str) -> DeltaTable:
+        if self.exists(table):
+            return DeltaTable(self.path(table))
+        return DeltaTable.create(
+            self.path(table),
+            TABLES[table].arrow,
+            description=TABLES[table].description,
+            configuration=properties(table),
+            raise_if_key_not_exists=False,
+        )
 
     def _clear(self, folder: str) -> None:
         shutil.rmtree(self.path(folder), ignore_errors=True)

@@ -41,9 +41,9 @@ def open_warehouse(
         return UriWarehouse(text, connect)
     if _is_remote():
         return UriWarehouse(f"file:{os.path.realpath(text)}", connect)
-    from serendip.warehouse.folder import FolderWarehouse
+    from serendip.warehouse.direct import DirectWarehouse
 
-    return FolderWarehouse(re.sub(r"^file:(//)?", "", text), connect)
+    return DirectWarehouse(re.sub(r"^file:(//)?", "", text), connect)
 
 
 def _is_remote() -> bool:

@@ -103,6 +103,7 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.shuffle.checksum.enabled": "false",
         "spark.databricks.delta.snapshotPartitions": "1",
         _LISTING_TASKS: str(4 * cores),
+        "spark.sql.sources.parallelPartitionDiscovery.threshold": "10000",
         "spark.python.sql.dataFrameDebugging.enabled": "false",
         **({"spark.driver.extraClassPath": class_path} if class_path else jars.maven_settings()),
         **{key: str(value) for key, value in wanted.conf.items()},

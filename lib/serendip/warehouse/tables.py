@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 
+_DETAILS = {"timestamp", "utc_offset_minutes", "part", "name", "category", "latitude", "longitude", "reason"}
 _ARROW_TYPES = {
     "string": pa.string(),
     "binary": pa.binary(),
@@ -32,6 +33,10 @@ class Table(NamedTuple):
     def columns(self) -> list[str]:
         return self.arrow.names
 
+    def only(self, *columns: str) -> "Table":
+        kinds = dict(column.split() for column in self.schema.split(", "))
+        return Table(", ".join(f"{name} {kinds[name]}" for name in columns), self.description)
+
     @property
     def arrow(self) -> pa.Schema:
         columns = (column.split() for column in self.schema.split(", "))
@@ -40,7 +45,7 @@ class Table(NamedTuple):
 
 LISTS = (
     "region string, model string, user_id string, rank int, poi_id string, score double, source string, "
-    "neighbour_visitors int, mean_npmi double, novelty double"
+    "neighbour_visitors int, mean_npmi double, novelty double, reason string"
 )
 
 TABLES = {
@@ -72,6 +77,10 @@ TABLES = {
         "How alike two categories are, from 0 to 1.",
     ),
     "recommendations": Table(LISTS, "One listed place, learned from all check-ins."),
+    "rankers": Table("model string, ranker string", "What a model learned from all check-ins, as JSON."),
+    "evaluation_rankers": Table(
+        "model string, ranker string", "What a model learned from the training part."
+    ),
     "split": Table(
         "region string, user_id string, poi_id string, train_checkins bigint, test_checkins bigint",
         "How the check-ins of a user at a POI divide between training and test.",
@@ -126,10 +135,12 @@ TABLES = {
 }
 
 
-def as_declared(frame: "DataFrame", table: str, *columns: str) -> "DataFrame":
-    """The table's `columns`, or all of them, with their declared types."""
+def as_declared(frame: "DataFrame", table: str) -> "DataFrame":
+    """The table's columns with their declared types. A detail that `frame` lacks is null."""
     kinds = dict(column.split() for column in TABLES[table].schema.split(", "))
-    return frame.selectExpr(*(f"CAST(`{name}` AS {kinds[name]}) AS `{name}`" for name in columns or kinds))
+    lacking = _DETAILS.difference(frame.columns)
+    values = {name: "NULL" if name in lacking else f"`{name}`" for name in kinds}
+    return frame.selectExpr(*(f"CAST({values[name]} AS {kind}) AS `{name}`" for name, kind in kinds.items()))
 
 
 def known_table(name: str) -> str:
