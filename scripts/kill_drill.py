@@ -77,8 +77,8 @@ def killed(checkins: str, warehouse: Path, moment: Moment) -> bool:
 
 
 def read(warehouse: Path) -> Tables:
-    """Every table that has a commit, read by delta-rs, in an order that does not depend on its files."""
-    written = {commit.parents[1].name for commit in warehouse.glob("*/_delta_log/*.json")}
+    """Every table that has been written, read by delta-rs, in an order that does not depend on its files."""
+    written = {commit.parents[1].name for commit in warehouse.glob("*/_delta_log/*1.json")}
     frames = {
         name: DeltaTable(warehouse / name).to_pyarrow_dataset().to_table().to_pandas() for name in written
     }

@@ -39,6 +39,7 @@ class Ingested:
     rejects: DataFrame
     listed: DataFrame
     pieces: Pieces
+    has_rejects: bool
     accounting: audit.Accounting
     notes: list[str]
 
@@ -81,6 +82,7 @@ def ingest(
     return Ingested(
         checkins=checkins.frame,
         pieces=checkins,
+        has_rejects=bool(poi_rejects or tally.reasons(*opened.parts)),
         pois=_pois(places, respelt),
         rejects=_union([_rejects(merged["rejects"].frame), *poi_rejects]),
         listed=places.where(F.col("listings") > 0).select(TABLES["pois"].columns),

@@ -26,10 +26,10 @@ class Placing:
     def places(self, rows: pa.Table, listed: pa.Table | None) -> tuple[np.ndarray, pa.Table]:
         """Each row's POI as a position in a table of POIs, which ends with those that are only `listed`."""
         own_key = [name for name in ("poi_id", "region") if name in rows.column_names]
-        numbers, places = _described(rows, own_key, flags(rows["wanted"]), [ranks(rows["timestamp"])])
+        numbers, places = described(rows, own_key, flags(rows["wanted"]), [ranks(rows["timestamp"])])
         places = places.append_column("number", pa.array(np.arange(len(places))))
         if listed is not None:
-            groups, listings = _described(listed, self.key, np.ones(len(listed), bool), [])
+            groups, listings = described(listed, self.key, np.ones(len(listed), bool), [])
             names = [name if name in self.key else f"listed_{name}" for name in listings.column_names]
             listings = listings.rename_columns(names).append_column("listings", pa.array(np.bincount(groups)))
             places = places.join(listings, self.key, join_type="full outer", use_threads=False).sort_by(
@@ -50,7 +50,7 @@ class Placing:
         return regions.fill_null(UNKNOWN_REGION if self.has_regions else ONE_REGION)
 
 
-def _described(
+def described(
     rows: pa.Table, key: list[str], usable: np.ndarray, recency: Sequence[np.ndarray]
 ) -> tuple[np.ndarray, pa.Table]:
     """Each detail comes from the POI's latest row that has it. The greater value wins a tie."""

@@ -1,24 +1,25 @@
 """Merges new check-ins into those that the warehouse holds. Doing so twice changes nothing."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from functools import reduce
-from operator import or_
 
-from pyspark.sql import Column, DataFrame
+from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config import Settings
 from serendip.errors import InputError, SettingsError, WarehouseError
-from serendip.shipping.planning import region_sizes
+from serendip.shipping.planning import Plan, region_sizes
+from serendip.shipping.regions import map_regions_to_several
 from serendip.sources import Ingested
+from serendip.sources.additions import RESULTS, Additions
 from serendip.sources.places import ONE_REGION, UNKNOWN_REGION
-from serendip.sources.spellings import mended, spelling_key, with_spellings
+from serendip.sources.spellings import spelling_key
 from serendip.stages.job import Job
 from serendip.stages.registry import STAGES
+from serendip.warehouse.pieces import Pieces
 from serendip.warehouse.tables import TABLES
 
-_POI = ["region", "poi_id"]
-_CHECKIN = ["poi_id", "region", "user_id", "timestamp"]
+_POIS_PER_TASK = 1_000_000
 
 
 def check_appendable(settings: Settings) -> None:
@@ -37,54 +38,53 @@ def append(job: Job, new: Ingested) -> None:
         None in unfinished and job.before["checkins"].stamp
     ):
         raise WarehouseError("Cannot append: the last ingest did not finish. Run it again first.")
-    all_pois = job.read("pois")
-    job.regions = _regions_of(new.checkins, all_pois)
-    if UNKNOWN_REGION in job.regions:
-        new = replace(new, checkins=_placed(new.checkins, all_pois), pois=_placed(new.pois, all_pois))
-        job.regions = set(region_sizes(new.checkins))
-    versions = _with_latest(new.pois, new.checkins)
-    if job.inputs.pois:
-        corrections = job.keep(_corrections(_spelt_as(all_pois, new.listed), all_pois))
-        versions = versions.unionByName(
-            corrections.withColumn("latest", F.lit("9999-01-01").cast("timestamp"))
-        )
-        job.regions |= set(region_sizes(corrections))
-
-    old_checkins, old_pois = job.read("checkins"), job.read("pois")
-    checkins = job.keep(new.checkins.join(old_checkins, _CHECKIN, "anti"))
-    pois = job.keep(_merged(_with_latest(old_pois, old_checkins).unionByName(_spelt_as(all_pois, versions))))
-    rejects = new.rejects.exceptAll(job.read("rejects"))
-
-    touched = checkins.select("region").union(pois.exceptAll(old_pois).select("region")).distinct()
-    job.regions = {row.region for row in touched.collect()}.union(*filter(None, unfinished))
-    if job.regions or not rejects.isEmpty():
+    merged = _merged(job, new, set[str]().union(*filter(None, unfinished)))
+    rejects = new.rejects.exceptAll(job.read("rejects")) if new.has_rejects else None
+    job.regions = set(merged["changed"].collected()["region"].to_pylist())
+    if job.regions or (rejects is not None and not rejects.isEmpty()):
         revision = stored.patched(job.regions, job.stamp.revision.base)
         job.stamp = job.stamp.model_copy(update={"revision": revision})
-        job.add("rejects", rejects)
-        job.write("pois", _of_regions(job, pois))
-        job.add("checkins", checkins)
+        job.add("rejects", TABLES["rejects"].arrow.empty_table() if rejects is None else rejects)
+        job.write("pois", merged["pois"])
+        job.add("checkins", merged["checkins"])
     added = job.counts.get("checkins", 0)
     job.counts["rows_already_stored"] = new.accounting.kept - added
     job.say(f"Of those kept, {added:,} were new and {new.accounting.kept - added:,} already stored.")
 
 
-def _of_regions(job: Job, merged: DataFrame) -> DataFrame:
-    """The POIs of the changed regions: merged where the input has the region, and else as they are."""
-    kept = job.read("pois").join(merged.select("region"), "region", "anti")
-    return merged.where(F.col("region").isin(sorted(job.regions or ()))).unionByName(kept)
+def _merged(job: Job, new: Ingested, unfinished: set[str]) -> dict[str, Pieces]:
+    """The POI file may correct any region, and stored check-ins are read only where there are new ones."""
+    stored = job.pieces("pois")
+    sizes = region_sizes(stored.frame)
+    job.regions = _regions_of(new.pieces, sizes)
+    if UNKNOWN_REGION in job.regions:
+        checkins, pois = (_placed(rows, stored.frame) for rows in (new.checkins, new.pois))
+        new, job.regions = replace(new, pieces=Pieces.of(checkins), pois=pois), set(region_sizes(checkins))
+    tables = {
+        "checkins": new.pieces,
+        "pois": Pieces.of(new.pois),
+        "old_checkins": job.pieces("checkins").select("region", "user_id", "poi_id", "timestamp"),
+        "old_pois": stored,
+        **({"listed": Pieces.of(new.listed)} if job.inputs.pois else {}),
+    }
+    regions = job.regions | unfinished | set(sizes if job.inputs.pois else ())
+    plan = Plan.cutting({region: sizes.get(region, 1) for region in regions}, _POIS_PER_TASK).at_most(1)
+    names = stored.frame.select("category").dropna().distinct().collect()
+    work = Additions({spelling_key(row.category): row.category for row in names}, unfinished)
+    return map_regions_to_several(tables, plan, work, RESULTS, job.keep)
 
 
-def _regions_of(checkins: DataFrame, stored_pois: DataFrame) -> set[str]:
-    found = checkins.groupBy("region").agg(F.bool_or(F.col("timestamp").isNull()).alias("untimed")).collect()
+def _regions_of(checkins: Pieces, stored: Collection[str]) -> set[str]:
+    untimed = F.bool_or(F.col("timestamp").isNull()).alias("untimed")
+    found = checkins.select("region", "timestamp").frame.groupBy("region").agg(untimed).collect()
     if any(row.untimed for row in found):
         raise InputError(
             "--append tells new check-ins from stored ones by their time, and these have none. "
             "Ingest all the files together."
         )
     regions = {row.region for row in found}
-    has_one_region = not stored_pois.where(F.col("region") == ONE_REGION).isEmpty()
-    if (regions == {ONE_REGION}) != has_one_region:
-        with_regions, without = ("new", "stored") if has_one_region else ("stored", "new")
+    if (regions == {ONE_REGION}) != (ONE_REGION in stored):
+        with_regions, without = ("new", "stored") if ONE_REGION in stored else ("stored", "new")
         raise InputError(
             f"The {with_regions} check-ins have regions and the {without} ones do not. "
             "Append with the same --cities or region column as the first ingest."
@@ -97,37 +97,3 @@ def _placed(rows: DataFrame, stored_pois: DataFrame) -> DataFrame:
     homes = stored_pois.groupBy("poi_id").agg(F.when(F.count("*") == 1, F.min("region")).alias("home"))
     region = F.coalesce(F.when(F.col("region") == UNKNOWN_REGION, F.col("home")), "region")
     return rows.join(homes, "poi_id", "left").withColumn("region", region).select(rows.columns)
-
-
-def _corrections(listed: DataFrame, stored_pois: DataFrame) -> DataFrame:
-    """What the POI file now says differently about stored POIs, visited today or not."""
-    details = [name for name in listed.columns if name not in _POI]
-    old = stored_pois.withColumnsRenamed({name: f"old_{name}" for name in details})
-    differs = (F.col(name).isNotNull() & ~F.col(name).eqNullSafe(F.col(f"old_{name}")) for name in details)
-    return listed.join(old, _POI).where(reduce(or_, differs)).select(listed.columns)
-
-
-def _spelt_as(stored: DataFrame, pois: DataFrame) -> DataFrame:
-    """Gives a category that is stored already its stored spelling."""
-    both = stored.select("category", F.lit(True)).union(pois.select("category", F.lit(False)))
-    names = both.dropna().distinct().collect()
-    known = {spelling_key(name): name for name, is_stored in names if is_stored}
-    respelt = {
-        name: usual for name, _ in names if (usual := known.get(spelling_key(name), mended(name))) != name
-    }
-    return with_spellings(pois, respelt)
-
-
-def _with_latest(pois: DataFrame, checkins: DataFrame) -> DataFrame:
-    return pois.join(checkins.groupBy(_POI).agg(F.max("timestamp").alias("latest")), _POI, "left")
-
-
-def _merged(versions: DataFrame) -> DataFrame:
-    """Each detail from the version of the POI with the later check-in, as when all is ingested at once."""
-
-    def latest(*names: str) -> Column:
-        return F.max(F.when(F.col(names[0]).isNotNull(), F.struct("latest", *names)))
-
-    details = [latest(name)[name].alias(name) for name in ("name", "category")]
-    details += [latest("latitude", "longitude")[name].alias(name) for name in ("latitude", "longitude")]
-    return versions.groupBy(_POI).agg(*details).select(TABLES["pois"].columns)
