@@ -75,7 +75,7 @@ def test_the_headline_needs_no_particular_model(told, scores, settings, title):
 
 
 def test_users_without_a_list_are_counted_and_the_rest_compared(told):
-    text = told(evaluation(served_share=0.25))["75% of users get no list"]
+    text = told(evaluation(served_share=0.25))["75.0% of users get no list"]
     assert "whom both serve, it is more accurate than popularity: 0.0940 against 0.0310" in text
 
 

@@ -3,11 +3,12 @@ import subprocess
 import sys
 
 import pytest
+import vl_convert
 
 from report.filled import HOSTILE, SCORES, evaluation, fill, sweep, town
 from serendip.config import Settings, load_settings
 from serendip.errors import InputError, WarehouseError
-from serendip.report import build_report, render_report
+from serendip.report import build_report, library, render_report
 
 
 @pytest.fixture(scope="module")
@@ -117,6 +118,15 @@ def test_what_is_not_there_is_named(warehouse, tmp_path):
         render_report(warehouse, Settings(), user="zed")
     with pytest.raises(WarehouseError, match="Check --warehouse"):
         render_report(fill(tmp_path, {}), Settings())
+
+
+@pytest.mark.parametrize(("cache", "second"), [("cache", "first"), ("file/cache", "second")])
+def test_the_chart_library_is_kept_where_the_cache_can_be_written(tmp_path, monkeypatch, cache, second):
+    (tmp_path / "file").touch()
+    monkeypatch.setattr(library, "user_cache_path", lambda name: tmp_path / cache)
+    bundles = iter(["first", "second"])
+    monkeypatch.setattr(vl_convert, "javascript_bundle", lambda: next(bundles))
+    assert [library.chart_library(), library.chart_library()] == ["first", second]
 
 
 def test_the_page_repeats_exactly_and_needs_no_spark(warehouse):

@@ -41,16 +41,24 @@ def summary(sizes: list[Size]) -> list[str]:
 
 
 def data_section(sizes: list[Size]) -> Section:
-    shown = sizes if len(sizes) == 1 else [_together(sizes), *sizes[:_LARGEST_SHOWN]]
+    shown = [(_together(sizes), sizes)] if len(sizes) > 1 else []
+    shown += [(size, [size]) for size in sizes[:_LARGEST_SHOWN]]
     columns = [
         Column("Region"),
         *(Column(title, ",") for title in ("Users", "Places", "Categories", "Check-ins", "Held out")),
         Column("Sparsity", ".2%", "The share of a region's user–place pairs that have no check-in."),
     ]
     rows = [
-        [size.region, size.users, size.pois, size.categories, size.checkins, size.test_checkins]
-        + [_sparsity([size] if size in sizes else sizes)]
-        for size in shown
+        [
+            size.region,
+            size.users,
+            size.pois,
+            size.categories,
+            size.checkins,
+            size.test_checkins,
+            _sparsity(parts),
+        ]
+        for size, parts in shown
     ]
     caption = "Someone who checked in in several regions counts in each." if len(sizes) > 1 else ""
     if len(sizes) > _LARGEST_SHOWN:
@@ -104,7 +112,7 @@ def _together(sizes: list[Size]) -> Size:
     sums: dict[str, Any] = {
         field: sum(getattr(size, field) or 0 for size in sizes) or None for field in Size._fields[1:]
     }
-    return Size("All regions", **sums | {"categories": None})
+    return Size("All regions", **sums)._replace(categories=None)
 
 
 def _sparsity(sizes: list[Size]) -> float | None:

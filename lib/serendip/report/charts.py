@@ -26,7 +26,7 @@ def lines(
         "field": "x",
         "type": "ordinal",
         "scale": {"type": "point", "domain": list(steps), "padding": 0.25},
-        "axis": {"title": x_title, "labelAngle": 0, "labelOverlap": True},
+        "axis": {"title": x_title, "labelAngle": 0, "labelOverlap": True, "titleY": 30},
     }
     encoding = {"x": x, "y": number("y", axis=_axis(metric)), "color": coloured(colours)}
     behind = [row for row in rows if colours[row["series"]] != ACCENT]
@@ -45,7 +45,7 @@ def trade_off(points: list[Spec], colours: Mapping[str, str], joined: str | None
     The points of the series `joined` make a curve.
     """
     right, top = (
-        1.12 * max(point.get(f"{axis}_high", point[axis]) for point in points) or 1 for axis in "xy"
+        1.12 * max(point.get(f"{axis}_high") or point[axis] for point in points) or 1 for axis in "xy"
     )
     x_axis, y_axis = _axis("serendipity", "Serendipity →"), _axis("f_measure", "Accuracy (F-measure) →")
     x = number("x", scale={"domain": [-0.04 * right, right], "nice": False}, axis=x_axis)

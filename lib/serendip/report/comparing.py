@@ -3,13 +3,18 @@
 from typing import NamedTuple
 
 from serendip.report import charts
-from serendip.report.measures import MEASURES, p_phrase, printed
+from serendip.report.measures import BEYOND_ACCURACY, MEASURES, p_phrase, printed
 from serendip.report.parts import Column, Figure, Panel, Section, Spec, Table
 from serendip.report.results import BASELINE, Results
 from serendip.report.style import GREEN, GREY, RED
 
-_TILES = ("f_measure", "serendipity", "coverage", "ild_geo", "div_cat", "user_coverage")
-_SCOREBOARD = ("f_measure", "precision", "recall", "ndcg", *_TILES[1:], "fidelity")
+_TILES = {
+    "f_measure": ("Accuracy", "F-measure of the lists"),
+    "hit_rate": ("Users with a hit", "Went on to visit a listed place"),
+    "serendipity": ("Serendipity", "Hits that popularity missed, per slot"),
+    "coverage": ("Coverage", "Places that are on someone's list"),
+}
+_SCOREBOARD = ("f_measure", "precision", "recall", "ndcg", "serendipity", *BEYOND_ACCURACY)
 _VERDICTS = {1: "better", -1: "worse", 0: "no clear difference"}
 _VERDICT_COLOURS = {_VERDICTS[1]: GREEN, _VERDICTS[-1]: RED, _VERDICTS[0]: GREY}
 
@@ -26,17 +31,17 @@ class Tile(NamedTuple):
 
 def tiles(results: Results) -> list[Tile]:
     found = []
-    for metric in _TILES:
+    for metric, (title, meaning) in _TILES.items():
         own, theirs = results.value(results.chosen, metric), results.value(BASELINE, metric)
         if own is None:
             continue
-        measure, baseline = MEASURES[metric], ""
+        baseline = ""
         if theirs is not None and results.chosen != BASELINE:
             baseline = "0 by definition" if metric == "serendipity" else printed(metric, theirs)
         test = metric != "serendipity" and results.compare(results.chosen, BASELINE, metric)
-        verdict = _VERDICTS[test.sign * measure.direction] if test else ""
-        found.append(Tile(measure.title, measure.meaning, printed(metric, own), baseline, verdict))
-    return found[:4]
+        verdict = _VERDICTS[test.sign] if test else ""
+        found.append(Tile(title, meaning, printed(metric, own), baseline, verdict))
+    return found
 
 
 def trade_off(results: Results, colours: dict[str, str]) -> Figure | None:
@@ -47,10 +52,11 @@ def trade_off(results: Results, colours: dict[str, str]) -> Figure | None:
             points.append(point_of(model, model, x, y) | _bounds(results, model))
     if not points:
         return None
-    caption = "Up is more accurate. Right is more hits that popularity missed."
+    caption = "Up and right is better."
     caption += " Whiskers are 95% intervals." if results.intervals else ""
     title = f"Accuracy and serendipity, top {results.n}"
-    return Figure("trade-off", title, caption, charts.trade_off(points, colours))
+    spec = charts.trade_off(points, colours)
+    return Figure("trade-off", title, caption, spec | {"usermeta": {"aspect": 0.68, "least": spec["height"]}})
 
 
 def point_of(series: str, label: str, serendipity: float, f_measure: float) -> Spec:
@@ -59,7 +65,9 @@ def point_of(series: str, label: str, serendipity: float, f_measure: float) -> S
 
 
 def models_section(results: Results) -> Section:
-    panels = [_gaps(results, "all")] + ([] if results.serves_everyone else [_gaps(results, "served")])
+    panels = [_gaps(results, "all", "Which differences are more than chance?")]
+    if not results.serves_everyone:
+        panels.append(_gaps(results, "served", "And among the users to whom both models give a list?"))
     tables = [_scoreboard(results), _intervals(results), _tests(results)]
     return Section(
         "models",
@@ -89,15 +97,15 @@ def _scoreboard(results: Results) -> Table:
         "models",
         f"Scores of the top {results.n}, over all users",
         "Bold marks the best value of a column, whether or not its lead is more than chance. "
-        "A smaller spread counts as better.",
+        "For spread and Gini, less counts as better.",
         [Column("Model"), *(Column(one.title, one.format, one.meaning) for one in measures)],
         list(zip(models, *scores.values(), strict=True)),
         frozenset(strong),
     )
 
 
-def _gaps(results: Results, population: str) -> Panel:
-    figures, who = [], "all users" if population == "all" else "users whom both serve"
+def _gaps(results: Results, population: str, title: str) -> Panel:
+    figures = []
     for metric in ("f_measure", "serendipity"):
         rows = []
         for rival in results.rivals:
@@ -107,11 +115,12 @@ def _gaps(results: Results, population: str) -> Panel:
                 place = {"x": test.difference, "low": test.low, "high": test.high}
                 rows.append({"label": rival, "series": _VERDICTS[test.sign], "tip": tip} | place)
         if rows:
-            spec = charts.differences(rows, _VERDICT_COLOURS, metric, "Chosen model minus the other")
-            title = f"{MEASURES[metric].title} at {results.n}, {who}"
-            figures.append(Figure(f"difference-{metric}-{population}", title, "", spec))
+            spec = charts.differences(rows, _VERDICT_COLOURS, metric, "Lead over the other model")
+            name = f"{results.chosen}: lead in {MEASURES[metric].title} at {results.n}"
+            name += ", users whom both serve" if population == "served" else ""
+            figures.append(Figure(f"difference-{metric}-{population}", name, "", spec))
     text = "Bars are 95% intervals of the difference. Colours follow the corrected test, which is stricter."
-    return Panel(f"{results.chosen} against each other model, on {who}", text, figures, _VERDICT_COLOURS)
+    return Panel(title, text, figures, _VERDICT_COLOURS)
 
 
 def _intervals(results: Results) -> Table:

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import vl_convert
+
 from serendip.config import Settings
 from serendip.errors import InputError
 from serendip.report.contents import build_report
@@ -16,8 +18,6 @@ def export_report(
     warehouse: Warehouse, settings: Settings, folder: str | os.PathLike[str], user: str | None = None
 ) -> list[Path]:
     """Writes every figure as SVG and PNG and every table as CSV and LaTeX, and returns the files."""
-    import vl_convert
-
     report, contents = build_report(warehouse, settings, user), {}
     for figure in report.figures:
         svg = vl_convert.vegalite_to_svg(as_chart(figure), allowed_base_urls=[])

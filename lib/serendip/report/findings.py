@@ -84,7 +84,7 @@ def _unserved(results: Results) -> Finding | None:
         verdict = {1: "is more accurate than", -1: "is less accurate than", 0: "cannot be told from"}
         text += f" On the {counted(test.users, 'user')} whom both serve, it {verdict[test.sign]} popularity: "
         text += f"{test.value_a:.4f} against {test.value_b:.4f} ({p_phrase(test.p_adjusted)})."
-    return Finding(f"{1 - share:.0%} of users get no list", text, "bad")
+    return Finding(f"{1 - share:.1%} of users get no list", text, "bad")
 
 
 def _variety(results: Results) -> Finding | None:

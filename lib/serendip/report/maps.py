@@ -61,7 +61,7 @@ def place_map(warehouse: Warehouse, region: str, history: list[Pin], listed: lis
                 fontWeight=700,
             )
         )
-    return chart([one for one in layers if one["data"]["values"]], _SIDE, usermeta={"square": True})
+    return chart([one for one in layers if one["data"]["values"]], _SIDE, usermeta={"aspect": 1, "least": 0})
 
 
 def _km_from(origin: Pin, latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:

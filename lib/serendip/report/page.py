@@ -10,6 +10,7 @@ from serendip import __version__
 from serendip.config import Settings
 from serendip.report.contents import build_report
 from serendip.report.formats import as_chart, as_csv, as_latex
+from serendip.report.library import chart_library
 from serendip.warehouse.base import Warehouse
 
 
@@ -18,7 +19,7 @@ def render_report(warehouse: Warehouse, settings: Settings, user: str | None = N
     report = build_report(warehouse, settings, user)
     data = files("serendip.report") / "data"
     style, script = ((data / name).read_text("utf-8") for name in ("page.css", "page.js"))
-    scripts = [_chart_library(), script] if report.figures else [script]
+    scripts = [chart_library(), script] if report.figures else [script]
     templates = Environment(
         loader=PackageLoader("serendip.report", "data"),
         autoescape=True,
@@ -47,9 +48,3 @@ def _policy(style: str, scripts: list[str]) -> str:
 
 def _hash(source: str) -> str:
     return f"'sha256-{b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"
-
-
-def _chart_library() -> str:
-    import vl_convert
-
-    return vl_convert.javascript_bundle()

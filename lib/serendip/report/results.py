@@ -50,7 +50,7 @@ class Results:
 
     @property
     def n(self) -> int:
-        return self.cutoffs[-1]
+        return max(self.cutoffs, default=0)
 
     @property
     def models(self) -> list[str]:

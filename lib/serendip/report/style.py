@@ -54,7 +54,10 @@ def coloured(colours: Mapping[str, str]) -> Spec:
 
 
 def chart(layers: list[Spec], height: int, **more: object) -> Spec:
-    """Text from the data goes only into rows and domains, which Vega never reads as expressions."""
+    """Text from the data goes only into rows and domains, which Vega never reads as expressions.
+
+    With a `usermeta`, the page makes the height `aspect` times the width, and no less than `least`.
+    """
     return {"width": 440, "height": height, "layer": layers, "config": _CONFIG, **more}
 
 

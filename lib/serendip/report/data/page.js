@@ -1,5 +1,3 @@
-"use strict";
-
 const { charts, tables } = JSON.parse(document.getElementById("parts").textContent);
 const tip = document.getElementById("tip");
 
@@ -28,8 +26,8 @@ async function draw(box) {
   const fitted = {
     ...chart,
     width,
-    height: chart.usermeta?.square ? width : chart.height,
-    padding: 0,
+    height: chart.usermeta ? Math.max(chart.usermeta.least, width * chart.usermeta.aspect) : chart.height,
+    padding: { top: 2, bottom: 4 },
     autosize: { type: "fit-x", contains: "padding" },
     config: { ...chart.config, legend },
   };
