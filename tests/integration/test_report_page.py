@@ -60,11 +60,11 @@ def test_hostile_names_stay_text_in_the_page_its_charts_and_their_tooltips(brows
         expect(page.locator("#table-regions td").filter(has_text=REGION)).to_have_count(1)
         expect(page.locator("#table-list-1 td").nth(1)).to_have_text(f"{NAME} 5 ({CATEGORY})")
         for chart, mark, text in (
-            ("trade-off", page.locator(".mark-symbol path").first, MODEL),
-            ("f_measure-all", page.locator(".mark-symbol path").last, MODEL),
-            ("map-1", page.locator(".mark-text text").last, f"1. {NAME} 5 ({CATEGORY})"),
+            ("trade-off", ".mark-symbol", MODEL),
+            ("f_measure-all", ".mark-symbol", MODEL),
+            ("map-1", ".mark-text", f"5. {NAME} 9 ({CATEGORY})"),
         ):
-            target = page.locator(f"[data-chart={chart}]").locator(mark)
+            target = page.locator(f"[data-chart={chart}] .role-mark{mark} > *").last
             target.scroll_into_view_if_needed()
             target.hover()
             expect(page.locator("#tip")).to_be_visible()

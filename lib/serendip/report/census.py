@@ -94,6 +94,8 @@ def method_section(warehouse: Warehouse) -> Section:
         "claimed only where its paired test gives p < 0.05 after Holm's correction. Past visits cannot show "
         "whether someone would have liked a place that they never heard of; only a live trial can."
     )
+    if settings.get("fallback"):
+        text += " Short lists are filled with popular places, which count towards each model's scores."
     return Section("method", "Method", text, [table for table in tables if table.rows])
 
 

@@ -42,7 +42,7 @@ def lines(
 def trade_off(points: list[Spec], colours: Mapping[str, str], joined: str | None = None) -> Spec:
     """F-measure `y` against serendipity `x`. A point may have intervals, from `x_low` to `y_high`.
 
-    The points of the series `joined` make a curve.
+    The points of the series `joined` make a curve. Earlier points lie on top.
     """
     right, top = (
         1.12 * max(point.get(f"{axis}_high") or point[axis] for point in points) or 1 for axis in "xy"
@@ -60,7 +60,7 @@ def trade_off(points: list[Spec], colours: Mapping[str, str], joined: str | None
         layers.append(layer("line", curve, encoding, strokeWidth=2.5, order=False))
     offsets = {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")}
     layers += [
-        layer("point", points, encoding, size=130, **_DOT),
+        layer("point", points[::-1], encoding, size=130, **_DOT),
         layer(
             "text",
             _with_label_offsets(points, right, top),

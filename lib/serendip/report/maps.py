@@ -6,11 +6,14 @@ import numpy as np
 
 from serendip.geography import EARTH_RADIUS_KM
 from serendip.report.parts import Spec
-from serendip.report.style import ACCENT, INK, chart, coloured, layer, number
+from serendip.report.style import ACCENT, GREY, INK, chart, coloured, layer, number
 from serendip.warehouse.base import Warehouse
 
 _SIDE = 440
-_CELLS = 44
+_CELLS = 56
+_MOST_NUMBERED = 30
+# A disc's share of the map's width, on a phone.
+_DISC = 0.058
 # A cell with fewer places could give away where a guarded one is.
 _FEWEST_IN_CELL = 3
 _COLOURS = {"Visited": INK, "Listed, by rank": ACCENT}
@@ -42,26 +45,43 @@ def place_map(warehouse: Warehouse, region: str, history: list[Pin], listed: lis
         for axis, ends in zip("xy", edges, strict=True)
     }
     marks = place | {"color": coloured(_COLOURS)}
-    dot = {"filled": True, "opacity": 1, "stroke": "white"}
+    dot = {"filled": True, "opacity": 1, "stroke": "white", "strokeWidth": 1}
+    numbered = slice(len(history), len(history) + _MOST_NUMBERED)
+    centres = _spread(spots, numbered, middle, reach).round(3).tolist()
+    discs = [
+        row | {"x": x, "y": y, "true_x": row["x"], "true_y": row["y"]}
+        for row, (x, y) in zip(rows[numbered], centres, strict=True)
+    ]
+    leaders = place | {"x2": {"field": "true_x"}, "y2": {"field": "true_y"}}
     layers = [
         _density(warehouse, region, pins[0], edges, place),
         *_scale_bar(middle - 0.92 * reach, reach, place),
-        layer("point", rows[: len(history)], marks, size=70, strokeWidth=1, **dot),
+        layer("rule", discs, leaders, color=ACCENT, opacity=0.5),
+        layer("point", rows, marks, size=60, **dot),
+        layer("point", discs, marks, size=340, **dot),
+        layer(
+            "text", discs, place | {"text": {"field": "label"}}, color="white", fontSize=10, fontWeight=700
+        ),
     ]
-    # A layer for each keeps a number on its own disc where discs overlap. The best ranks come out on top.
-    for row in reversed(rows[len(history) :]):
-        layers.append(layer("point", [row], marks, size=380, strokeWidth=1.2, **dot))
-        layers.append(
-            layer(
-                "text",
-                [row],
-                place | {"text": {"field": "label"}},
-                color="white",
-                fontSize=10,
-                fontWeight=700,
-            )
-        )
-    return chart([one for one in layers if one["data"]["values"]], _SIDE, usermeta={"aspect": 1, "least": 0})
+    layers = [one for one in layers if one["data"]["values"]]
+    return chart(layers, _SIDE, usermeta={"aspect": 1, "least": 0})
+
+
+def _spread(spots: np.ndarray, numbered: slice, middle: np.ndarray, reach: float) -> np.ndarray:
+    """Moves each numbered disc along a spiral from its spot, until it covers no other disc or spot."""
+    width = _DISC * 2 * reach
+    turns = np.arange(400)
+    spiral = (
+        0.3 * width * np.sqrt(turns)[:, None] * np.column_stack([np.cos(2.4 * turns), np.sin(2.4 * turns)])
+    )
+    centres = np.empty((0, 2))
+    for index in range(len(spots))[numbered]:
+        options = spots[index] + spiral
+        is_free = np.abs(options - middle).max(axis=1) < reach - width / 2
+        for others, gap in ((centres, width), (np.delete(spots, index, axis=0), 0.65 * width)):
+            is_free &= (np.linalg.norm(options[:, None] - others, axis=2) >= gap).all(axis=1)
+        centres = np.vstack([centres, options[is_free.argmax()]])
+    return centres
 
 
 def _km_from(origin: Pin, latitudes: np.ndarray, longitudes: np.ndarray) -> np.ndarray:
@@ -76,11 +96,15 @@ def _density(warehouse: Warehouse, region: str, origin: Pin, edges: list[np.ndar
         counts += np.histogram2d(spots[:, 0], spots[:, 1], edges)[0]
     east, north = (((ends[:-1] + ends[1:]) / 2).round(3).tolist() for ends in edges)
     rows = [
-        {"x": east[i], "y": north[j], "shade": round(0.12 + 0.4 * (counts[i, j] / counts.max()) ** 0.5, 2)}
+        {
+            "x": east[i],
+            "y": north[j],
+            "shade": round(0.5 * np.log(counts[i, j]) / np.log(3 * counts.max()), 2),
+        }
         for i, j in np.argwhere(counts >= _FEWEST_IN_CELL)
     ]
     size = {"expr": f"pow(0.9 * width / {_CELLS}, 2)"}
-    return layer("square", rows, place | {"opacity": number("shade", scale=None)}, color="#7b8394", size=size)
+    return layer("square", rows, place | {"opacity": number("shade", scale=None)}, color=GREY, size=size)
 
 
 def _scale_bar(corner: np.ndarray, reach: float, place: Spec) -> list[Spec]:

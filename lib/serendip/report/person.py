@@ -74,7 +74,7 @@ def person_section(warehouse: Warehouse, settings: Settings, user: str | None) -
         table = Table(
             f"list-{number}",
             f"The list from {model}",
-            "",
+            f"{counted(len(entries), 'place')}, best first.",
             [Column("Rank", "d"), Column("Place"), Column("Why")],
             [[rank, place.title, reason] for rank, place, reason in entries],
         )

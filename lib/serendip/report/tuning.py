@@ -68,7 +68,7 @@ def _against_peers(sweep: Sweep, stem: str, colours: dict[str, str]) -> list[Fig
         point_of(sweep.model, f"{sweep.symbol} = {value}", *pair) | {"label": value if value in named else ""}
         for value, pair in scores.items()
     ]
-    spec = charts.trade_off(peers + curve, colours, joined=sweep.model)
+    spec = charts.trade_off(curve + peers, colours, joined=sweep.model)
     caption = "The curve is labelled with the setting's values."
     caption += " Other models have their default settings." if peers else ""
     return [Figure(f"{stem}-trade-off", f"{sweep.model} as {sweep.symbol} changes", caption, spec)]
