@@ -45,7 +45,7 @@ def test_a_long_latex_table_breaks_across_pages():
 
 
 def test_every_figure_and_table_is_exported(tmp_path):
-    tables = town() | evaluation({"discovery_v2": 0.02, HOSTILE: 0.03})
+    tables = town() | evaluation({"discovery_v2": 0.02, f"{HOSTILE}\x01": 0.03})
     tables["metrics"] = [row for row in tables["metrics"] if row[4] in ("f_measure", "serendipity")]
     folder = tmp_path / "new" / "figures"
     written = export_report(fill(tmp_path / "out", tables), Settings(), folder, user="ann")
@@ -67,7 +67,7 @@ def test_every_figure_and_table_is_exported(tmp_path):
     assert any(text.startswith("</script><img") for text in texts)
     with (folder / "models.csv").open(encoding="utf-8", newline="") as file:
         assert [(row["Model"], row["F-measure"]) for row in csv.DictReader(file)] == [
-            (HOSTILE, "0.03"),
+            (f"{HOSTILE}\x01", "0.03"),
             ("discovery_v2", "0.02"),
         ]
 

@@ -107,6 +107,15 @@ def test_stale_results_and_synthetic_data_are_marked(tmp_path):
     assert "Synthetic data" in page
 
 
+def test_scores_under_other_settings_than_the_lists_are_marked(tmp_path):
+    stamps = {
+        "metrics": {"settings": {"alpha": 3, "fallback": True}},
+        "recommendations": {"settings": {"alpha": 10, "fallback": True}},
+    }
+    [warning] = build_report(fill(tmp_path, town() | evaluation(), stamps), Settings()).warnings
+    assert "other settings than were scored here (alpha)" in warning
+
+
 def test_names_cannot_become_markup(tmp_path):
     tables = town(HOSTILE, name=HOSTILE, category=HOSTILE)
     tables |= evaluation(SCORES | {HOSTILE: 0.05}, regions=[HOSTILE, "Bree"])

@@ -10,6 +10,17 @@ from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
 
 _LARGEST_SHOWN = 5
+_HELD_OUT = {
+    "per_user": "the latest 30% of each user's check-ins are",
+    "global": "all check-ins after one moment are",
+    "leave_last_out": "each user's last visit is",
+}
+_METHOD = (
+    "A hit is a listed place that the user first visited in the held-out part. Intervals are 95% bootstrap "
+    "intervals over users. A difference is claimed only where its paired test gives p < 0.05 after Holm's "
+    "correction over a metric's pairs of models. Past visits cannot show whether someone would have liked "
+    "a place that they never heard of; only a live trial can."
+)
 
 
 class Size(NamedTuple):
@@ -88,12 +99,9 @@ def method_section(warehouse: Warehouse) -> Section:
             folded=True,
         ),
     ]
-    text = (
-        "Models learn from the training part of the check-ins. A hit is a listed place that the user first "
-        "visited in the held-out part. Intervals are 95% bootstrap intervals over users. A difference is "
-        "claimed only where its paired test gives p < 0.05 after Holm's correction. Past visits cannot show "
-        "whether someone would have liked a place that they never heard of; only a live trial can."
-    )
+    split = _HELD_OUT.get(settings.get("evaluate", {}).get("split"))
+    text = f"Unless the input came already split, {split} held out. " if split else ""
+    text += _METHOD
     if settings.get("fallback"):
         text += " Short lists are filled with popular places, which count towards each model's scores."
     return Section("method", "Method", text, [table for table in tables if table.rows])

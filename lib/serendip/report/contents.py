@@ -10,7 +10,7 @@ from serendip.report.findings import Finding, findings
 from serendip.report.lengths import lengths_section
 from serendip.report.parts import Figure, Section, Table
 from serendip.report.person import person_section, sample_user
-from serendip.report.reading import is_stale
+from serendip.report.reading import is_stale, made_with
 from serendip.report.regions import regions_section
 from serendip.report.results import read_results
 from serendip.report.style import colours_of
@@ -21,6 +21,7 @@ from serendip.warehouse.base import Warehouse
 DEMO_MARK = "-demo"
 
 _REMEDIES = {"metrics": "serendip evaluate", "tuning": "serendip tune"}
+_SHAPE_LISTS = ("alpha", "fallback", "privacy", "models", "tuned")
 
 
 class Report(NamedTuple):
@@ -66,13 +67,26 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
         time=(warehouse.state("metrics") or ingested).time,
         is_synthetic=bool(ingested.stamp and ingested.stamp.run_id.endswith(DEMO_MARK)),
         summary=summary(sizes) + ([f"lists of {results.n}"] if results.models else []),
-        warnings=[
-            f"The data has changed since the {table} table was made. Run `{command}`."
-            for table, command in _REMEDIES.items()
-            if is_stale(warehouse, table)
-        ],
+        warnings=_warnings(warehouse),
         findings=findings(results, sweeps),
         tiles=tiles(results),
         lead=trade_off(results, colours),
         sections=sections,
     )
+
+
+def _warnings(warehouse: Warehouse) -> list[str]:
+    warnings = [
+        f"The data has changed since the {table} table was made. Run `{command}`."
+        for table, command in _REMEDIES.items()
+        if is_stale(warehouse, table)
+    ]
+    scored, published = made_with(warehouse, "metrics"), made_with(warehouse, "recommendations")
+    if keys := [
+        key for key in _SHAPE_LISTS if scored and published and scored.get(key) != published.get(key)
+    ]:
+        warnings.append(
+            f"The published lists were made with other settings than were scored here ({', '.join(keys)}). "
+            "Run `serendip run` to bring both up to date."
+        )
+    return warnings

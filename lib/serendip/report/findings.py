@@ -67,7 +67,7 @@ def _serendipity(results: Results) -> Finding | None:
         return None
     # Popularity scores 0 by definition, so beating it would say nothing.
     signs = _signs(results, "serendipity", [model for model in results.rivals if model != BASELINE])
-    text = f"For every 100 users it lists {100 * results.n * value:.0f} places that they went on to visit "
+    text = f"Per 100 scored users, it lists {100 * results.n * value:.0f} places that they went on to visit "
     text += "and that popularity missed."
     if not signs:
         return Finding(f"Serendipity is {value:.4f}", text)

@@ -94,6 +94,10 @@ def _density(warehouse: Warehouse, region: str, origin: Pin, edges: list[np.ndar
     for piece in warehouse.scan("pois", ["latitude", "longitude"], {"region": [region]}):
         spots = _km_from(origin, *(column.to_numpy() for column in piece.drop_null().columns))
         counts += np.histogram2d(spots[:, 0], spots[:, 1], edges)[0]
+    # A small town has too few places to fill fine cells.
+    if np.mean(counts >= _FEWEST_IN_CELL) < 0.15:
+        counts = counts[::2] + counts[1::2]
+        counts, edges = counts[:, ::2] + counts[:, 1::2], [ends[::2] for ends in edges]
     east, north = (((ends[:-1] + ends[1:]) / 2).round(3).tolist() for ends in edges)
     rows = [
         {
@@ -103,7 +107,7 @@ def _density(warehouse: Warehouse, region: str, origin: Pin, edges: list[np.ndar
         }
         for i, j in np.argwhere(counts >= _FEWEST_IN_CELL)
     ]
-    size = {"expr": f"pow(0.9 * width / {_CELLS}, 2)"}
+    size = {"expr": f"pow(0.9 * width / {len(counts)}, 2)"}
     return layer("square", rows, place | {"opacity": number("shade", scale=None)}, color=GREY, size=size)
 
 

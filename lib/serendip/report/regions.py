@@ -21,7 +21,7 @@ def regions_section(sizes: list[Size], results: Results, sweeps: list[Sweep]) ->
         cells[Column(measure.title, measure.format, measure.meaning)] = scores
     for sweep in sweeps:
         if sweep.model == results.chosen:
-            cells[Column(f"Best {sweep.symbol}")] = [sweep.chosen_in.get(name) for name in names]
+            cells[Column(f"Chosen {sweep.symbol}")] = [sweep.chosen_in.get(name) for name in names]
     for model in results.rivals:
         scores = [results.regional.get((name, model, "f_measure")) for name in names]
         cells[Column(f"F of {model}", MEASURES["f_measure"].format)] = scores

@@ -34,7 +34,14 @@ _CONFIG = {
         "titleFontWeight": 500,
         "titlePadding": 8,
     },
-    "legend": {"title": None, "orient": "bottom", "columns": 3, "labelColor": INK, "labelFontSize": 11},
+    "legend": {
+        "title": None,
+        "orient": "bottom",
+        "columns": 3,
+        "labelColor": INK,
+        "labelFontSize": 11,
+        "symbolOpacity": 1,
+    },
 }
 
 
