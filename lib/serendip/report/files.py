@@ -1,7 +1,6 @@
 """Writes each of the report's figures and tables to files of its own."""
 
 import os
-import re
 from pathlib import Path
 
 import vl_convert
@@ -13,7 +12,6 @@ from serendip.report.formats import as_chart, as_csv, as_latex
 from serendip.warehouse.base import Warehouse
 
 _PNG_SCALE = 3
-_NOT_XML = re.compile(r"[\x00-\x1f]")
 
 
 def export_report(
@@ -22,7 +20,7 @@ def export_report(
     """Writes every figure as SVG and PNG and every table as CSV and LaTeX, and returns the files."""
     report, contents = build_report(warehouse, settings, user), {}
     for figure in report.figures:
-        svg = _NOT_XML.sub(" ", vl_convert.vegalite_to_svg(as_chart(figure), allowed_base_urls=[]))
+        svg = vl_convert.vegalite_to_svg(as_chart(figure), allowed_base_urls=[])
         contents[f"{figure.name}.svg"] = svg.encode()
         contents[f"{figure.name}.png"] = vl_convert.svg_to_png(svg, scale=_PNG_SCALE)
     for table in report.tables:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import pyarrow as pa
 
@@ -11,6 +12,7 @@ from serendip.lookup.exporting import _defused
 from serendip.report.parts import Figure, Spec, Table
 
 _PAGE_ROWS = 40
+_NOT_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}
     # After the end of a row, LaTeX would take these two for its options.
@@ -48,7 +50,16 @@ def as_latex(table: Table) -> str:
 
 
 def as_chart(figure: Figure) -> Spec:
-    return figure.spec | {"title": {"text": figure.title}, "background": "white", "padding": 12}
+    return _drawable(figure.spec | {"title": {"text": figure.title}, "background": "white", "padding": 12})
+
+
+def _drawable(node: Any) -> Any:
+    """Without the characters that SVG cannot hold, on which vl-convert aborts the process."""
+    if isinstance(node, dict):
+        return {key: _drawable(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return list(map(_drawable, node))
+    return _NOT_XML.sub(" ", node) if isinstance(node, str) else node
 
 
 def _inert(texts: Sequence[str | None]) -> list[str | None]:
