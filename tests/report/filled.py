@@ -18,11 +18,11 @@ _SCALES = {"serendipity": 0.5, "hit_rate": 10, "div_cat": 400, "ild_geo": 300, "
 
 
 def fill(folder, tables, stamps=None):
-    """`stamps` gives the settings and inputs of some tables."""
+    """A short row ends in nulls. `stamps` gives the settings and inputs of some tables."""
     warehouse = open_warehouse(folder)
     for name, rows in tables.items():
         schema = TABLES[name].arrow
-        table = pa.Table.from_pylist([dict(zip(schema.names, row, strict=True)) for row in rows], schema)
+        table = pa.Table.from_pylist([dict(zip(schema.names, row, strict=False)) for row in rows], schema)
         warehouse.append(name, table)
         if name in (stamps or {}):
             fields = {"run_id": "r", "revision": Revision(base=name), "settings": {}, "inputs": {}}

@@ -51,6 +51,13 @@ def test_a_sweep_is_drawn_in_order_for_both_populations_and_against_the_other_mo
     assert {row["series"] for row in drawn(figure, "point")} == set(SCORES)
 
 
+def test_a_swept_peer_is_drawn_at_its_chosen_value(tmp_path):
+    tuning = sweep(peers={}) + sweep("discovery_v1", peers={})
+    figures = named(build_report(fill(tmp_path, town() | {"tuning": tuning}), Settings()).figures)
+    points = drawn(figures["tuning-1-discovery_v2-alpha-trade-off"], "point")
+    assert [row["y"] for row in points if row["series"] == "discovery_v1"] == [0.03]
+
+
 def test_the_data_table_adds_up_the_regions(tmp_path):
     report = build_report(fill(tmp_path, town() | evaluation(regions=["Alby", "Bree"])), Settings())
     assert report.summary == ["2 regions", "2,001 users", "604 places", "20,000 check-ins", "lists of 20"]

@@ -109,6 +109,8 @@ def _gaps(results: Results, population: str, title: str) -> Panel:
     for metric in ("f_measure", "serendipity"):
         rows = []
         for rival in results.rivals:
+            if (rival, metric) == (BASELINE, "serendipity"):
+                continue
             if test := results.compare(results.chosen, rival, metric, population):
                 tip = f"Against {rival}: {test.difference:+.4f} ({test.low:+.4f} to {test.high:+.4f})"
                 tip += f"\n{test.users:,} users, {p_phrase(test.p_adjusted)}"

@@ -123,7 +123,7 @@ def _best_value(sweep: Sweep) -> Finding | None:
         return None
     text = f"That is the highest F-measure of {len(sweep.values)} values on the validation split, untested."
     if best_served not in (None, best):
-        text += f" Counting only users who get a list, the peak is at {best_served}."
+        text += f" Counting only users who get a list, who may be few, the peak is at {best_served}."
     return Finding(f"{sweep.symbol} = {best} scores highest", text)
 
 

@@ -47,11 +47,13 @@ def read_sweeps(warehouse: Warehouse) -> list[Sweep]:
     groups = defaultdict(list)
     for row in rows_of(warehouse, "tuning", keep, {"metric": [*CURVES, "serendipity"]}):
         groups[row["model"], row["setting"]].append(row)
-    defaults = [row for (_, setting), rows in groups.items() if not setting for row in rows]
-    return [_sweep(*key, rows, defaults) for key, rows in sorted(groups.items()) if key[1]]
+    # A model with several sweeps stands for itself through one. Its defaults, if scored, sort first.
+    standing = {model: groups[model, setting] for model, setting in sorted(groups, reverse=True)}
+    peers = [row for rows in standing.values() for row in rows if row["chosen"] or not row["setting"]]
+    return [_sweep(*key, rows, peers) for key, rows in sorted(groups.items()) if key[1]]
 
 
-def _sweep(model: str, setting: str, rows: list[Row], defaults: list[Row]) -> Sweep:
+def _sweep(model: str, setting: str, rows: list[Row], peers: list[Row]) -> Sweep:
     n = max(row["n"] for row in rows)
     rows = [row for row in rows if row["n"] == n]
     overall = [row for row in rows if row["region"] is None]
@@ -65,7 +67,7 @@ def _sweep(model: str, setting: str, rows: list[Row], defaults: list[Row]) -> Sw
         chosen_in={row["region"]: row["value"] for row in rows if row["region"] is not None},
         peers={
             (row["model"], row["metric"]): row["score"]
-            for row in defaults
+            for row in peers
             if (row["region"], row["n"], row["population"]) == (None, n, "all") and row["model"] != model
         },
     )

@@ -45,9 +45,10 @@ def _curves(sweep: Sweep, stem: str, population: str) -> Figure:
     ]
     spec = charts.lines(rows, sweep.values, _COLOURS, sweep.symbol, "f_measure", sweep.peak(population))
     title = f"Accuracy at {sweep.n} by {sweep.symbol}, {population} users"
-    return Figure(
-        f"{stem}-{population}", title, "The dashes mark the highest F-measure.", spec | {"height": 270}
-    )
+    caption = "The dashes mark the highest F-measure."
+    if population == "served":
+        caption += " Each value is scored on the users whom it serves, who may be few."
+    return Figure(f"{stem}-{population}", title, caption, spec | {"height": 270})
 
 
 def _against_peers(sweep: Sweep, stem: str, colours: dict[str, str]) -> list[Figure]:
@@ -69,8 +70,8 @@ def _against_peers(sweep: Sweep, stem: str, colours: dict[str, str]) -> list[Fig
         for value, pair in scores.items()
     ]
     spec = charts.trade_off(curve + peers, colours, joined=sweep.model)
-    caption = "The curve is labelled with the setting's values."
-    caption += " Other models have their default settings." if peers else ""
+    caption = "Labels give the setting."
+    caption += " Other models are at their chosen or default values." if peers else ""
     return [Figure(f"{stem}-trade-off", f"{sweep.model} as {sweep.symbol} changes", caption, spec)]
 
 
