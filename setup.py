@@ -7,6 +7,7 @@ from setuptools import setup
 SPARK = ["pyspark==4.2.0", "delta-spark==4.4.1"]
 LIBRARIES = [
     "deltalake>=1.8,<2",
+    "jinja2>=3.1",
     "numba>=0.61",
     "numpy>=1.26",
     "pandas>=2.2,<3",
@@ -17,7 +18,9 @@ LIBRARIES = [
     "rich>=13",
     "scipy>=1.11",
     "spacy>=3.8,<4",
+    "threadpoolctl>=3.5",
     "typer>=0.16",
+    "vl-convert-python>=1.8",
     "xlsxwriter>=3.2",
 ]
 

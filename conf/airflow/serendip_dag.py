@@ -48,4 +48,4 @@ with DAG(
 ):
     tasks = {name: task(stage) for name, stage in NIGHTLY.items()}
     for name, stage in NIGHTLY.items():
-        tasks[name].set_upstream([tasks[earlier] for earlier in stage.after])
+        tasks[name].set_upstream([tasks[earlier] for earlier in (*stage.after, *stage.follows)])

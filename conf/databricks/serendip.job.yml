@@ -96,7 +96,21 @@ resources:
             entry_point: serendip
             parameters:
               - run
-              - --skip=ingest,incidence,covisits,neighbourhoods,similarity,recommend
+              - --skip=ingest,incidence,covisits,neighbourhoods,similarity,recommend,report
+              - --schema=${var.schema}
+              - --config=${var.config}
+              - --run-id={{job.run_id}}
+        # Left out in the same way, unless the config file sets report.output to a path in a Volume.
+        - task_key: report
+          depends_on: [{task_key: ingest}, {task_key: recommend}, {task_key: evaluate}]
+          environment_key: serendip
+          max_retries: 2
+          python_wheel_task:
+            package_name: serendip
+            entry_point: serendip
+            parameters:
+              - run
+              - --skip=ingest,incidence,covisits,neighbourhoods,similarity,recommend,evaluate
               - --schema=${var.schema}
               - --config=${var.config}
               - --run-id={{job.run_id}}

@@ -24,7 +24,7 @@ def test_the_tasks_follow_the_registry():
     after = {
         task["task_key"]: [one["task_key"] for one in task.get("depends_on", [])] for task in JOB["tasks"]
     }
-    assert after == {name: stage.after for name, stage in NIGHTLY.items()}
+    assert after == {name: [*stage.after, *stage.follows] for name, stage in NIGHTLY.items()}
 
 
 @pytest.mark.parametrize("name", NIGHTLY)

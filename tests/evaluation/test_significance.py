@@ -19,7 +19,7 @@ def test_intervals_and_tests_agree_with_students_on_normal_values():
     values = chance.normal(5, 1, (400, 1)) + chance.normal([0, 0.03, 0.2], 0.2, (400, 3))
     intervals, comparisons = tables(values)
     ends = stats.ttest_1samp(values, 0).confidence_interval()
-    assert intervals[["low", "high"]].to_numpy().T == pytest.approx(np.array(ends), abs=0.01)
+    assert pytest.approx(np.array(ends), abs=0.01) == intervals[["low", "high"]].to_numpy().T
     student = [stats.ttest_rel(values[:, a], values[:, b]).pvalue for a, b in ((0, 1), (0, 2), (1, 2))]
     assert np.log(comparisons["p_value"]).tolist() == pytest.approx(np.log(student), rel=0.1)
     assert comparisons["p_adjusted"].tolist() == holm(comparisons["p_value"].to_numpy()).tolist()

@@ -36,7 +36,7 @@ def test_the_shipped_dag_follows_the_registry(airflow, tmp_path):
     output = call(AIRFLOW / "python", "-c", DESCRIBE, cwd=tmp_path, PYTHONPATH=str(DAGS), **airflow)
     assert json.loads(output.splitlines()[-1]) == {
         "schedule": "0 2 * * *",
-        "tasks": {name: [sorted(stage.after), 2] for name, stage in NIGHTLY.items()},
+        "tasks": {name: [sorted([*stage.after, *stage.follows]), 2] for name, stage in NIGHTLY.items()},
     }
 
 

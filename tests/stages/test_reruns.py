@@ -28,7 +28,7 @@ def test_every_stage_is_recorded_and_every_commit_stamped(finished):
 def test_a_rerun_with_nothing_changed_writes_nothing(finished, out):
     before = files_in(out)
     assert (
-        serendip("run", "--checkins", finished / "checkins.csv", "--warehouse", out).count("Up to date") == 7
+        serendip("run", "--checkins", finished / "checkins.csv", "--warehouse", out).count("Up to date") == 8
     )
     assert files_in(out) == before
 
@@ -37,7 +37,7 @@ def test_a_changed_setting_redoes_only_the_stages_that_depend_on_it(out):
     output = serendip(
         "run", "--warehouse", out, "--set", "top_n=3", "--skip", "evaluate", "--log-format", "json"
     )
-    assert [stage for stage, kind in events(output) if kind == "finished"] == ["recommend"]
+    assert [stage for stage, kind in events(output) if kind == "finished"] == ["recommend", "report"]
     assert max(table(out, "recommendations")["rank"].to_pylist()) == 3
 
 
@@ -131,5 +131,12 @@ def test_as_of_ignores_later_checkins_whether_stored_or_in_the_file(finished, ou
 def test_an_as_of_after_every_checkin_changes_nothing(out):
     assert (
         serendip("run", "--warehouse", out, "--set", "as_of=2030-01-01T02:00:00+00:00").count("Up to date")
-        == 6
+        == 7
     )
+
+
+def test_a_file_in_the_reports_place_is_left_alone(out):
+    (out / "report.html").write_text("mine")
+    assert "not a report by Serendip" in serendip("run", "--warehouse", out)
+    assert "not a report by Serendip" in refusal("report", "--warehouse", out)
+    assert (out / "report.html").read_text() == "mine"

@@ -46,13 +46,14 @@ def test_rollback_restores_an_earlier_run_and_can_be_undone(out):
 
 def test_a_forgotten_user_is_in_no_file_and_stays_out(finished, out):
     serendip("incidence", "--warehouse", out)
+    serendip("report", "--user", PERSON, "--warehouse", out)
     (out / "checkins/part-left-by-a-killed-run.parquet").write_bytes(
         files_naming(PERSON, out / "checkins")[0].read_bytes()
     )
     shutil.rmtree(out / "split/_delta_log")
     (out / "split/_delta_log").mkdir()
     others = [row for row in contents(out, ["checkins"])["checkins"] if row[1] != PERSON]
-    assert len({path.parent.name for path in files_naming(PERSON, out)}) == 8
+    assert len({path.parent.name for path in files_naming(PERSON, out)}) == 9
 
     serendip("forget", "--user", PERSON, "--warehouse", out)
     assert files_naming(PERSON, out) == files_naming("zorbos-den", out) == []

@@ -7,6 +7,7 @@ from typer import Option, Typer
 
 from serendip.cli.options import Shared, with_options
 from serendip.cli.terminal import say, show_table
+from serendip.stages.registry import STAGES
 from serendip.wording import counted
 
 if TYPE_CHECKING:
@@ -60,6 +61,31 @@ def related(poi: Annotated[str, Option(metavar="ID", help="The POI's id.")], sha
             show_table(["Place", "Co-visitors", "NPMI", "Id"], rows, numbers=["Co-visitors", "NPMI"])
         else:
             say("No other place shares enough visitors with it to be shown (privacy.min_visitors).")
+
+
+@app.command(rich_help_panel="Results", help=STAGES["report"].summary)
+@with_options
+def report(
+    shared: Shared,
+    user: Annotated[
+        str | None, Option(metavar="ID", help="Add a map of this user's places and list.")
+    ] = None,
+    output: Annotated[
+        str | None, Option(metavar="FILE", help="In place of report.html in the warehouse.")
+    ] = None,
+    export: Annotated[str | None, Option(metavar="FOLDER", help="Also write each figure and table.")] = None,
+) -> None:
+    from serendip.report import export_report
+    from serendip.report.publishing import publish_report
+
+    warehouse, settings = shared.open(), shared.settings
+    if output:
+        settings = settings.model_copy(
+            update={"report": settings.report.model_copy(update={"output": output})}
+        )
+    say(f"The report is {publish_report(warehouse, settings, user)[0]}")
+    if export:
+        say(f"Wrote {counted(len(export_report(warehouse, settings, export, user)), 'file')} to {export}.")
 
 
 @app.command(rich_help_panel="Results")

@@ -1,4 +1,4 @@
-"""`run`, and a command for each stage."""
+"""`run`, and a command for each stage that writes tables."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -69,4 +69,5 @@ def _add_command(stage: Stage) -> None:
 
 
 for _stage in STAGES.values():
-    _add_command(_stage)
+    if _stage.writes:
+        _add_command(_stage)

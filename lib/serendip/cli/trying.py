@@ -32,8 +32,10 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     """Run the whole pipeline on a synthetic city, into ./serendip-demo."""
     from serendip.lookup.explaining import explain
     from serendip.synthetic import write_city
+    from serendip.warehouse.delivering import report_place
 
     shared = replace(shared, warehouse=shared.warehouse or (None if shared.schema else _DEMO_WAREHOUSE))
+    shared = replace(shared, set=["report.sample_user=true", *(shared.set or ())])
     say("Running Serendip on a synthetic city.", "bold")
     with (
         TemporaryDirectory() as folder,
@@ -52,6 +54,8 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
         f"\nThe tables are in {this.warehouse.location}. "
         f"For the whole list: serendip explain --user {user} {where}"
     )
+    if place := report_place(this.warehouse, shared.settings):
+        say(f"Open the report: {place}", "bold")
 
 
 @app.command(rich_help_panel="First steps")

@@ -1,7 +1,8 @@
 """Bootstrap intervals, and paired tests between models, from sums over groups of users."""
 
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from itertools import combinations, product
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,37 +13,66 @@ from serendip.evaluation.pairing import METRICS, POPULATIONS, Sums
 from serendip.warehouse.tables import TABLES
 
 _RESAMPLES = 2000
+_ROUNDING = 1e-12
 _ENDS = (2.5, 97.5)
 _NAMES = (*METRICS, "f_measure")
 
 
+class _Estimate(NamedTuple):
+    """One metric in one population: a's mean among the users that it shares with b, by a and b."""
+
+    means: np.ndarray
+    resampled: np.ndarray
+    users: np.ndarray
+    groups: np.ndarray
+
+
 def uncertainty(sums: Sums, models: Sequence[str], n: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The tables `intervals` and `comparisons`."""
-    means, users = _means(np.ones((1, len(sums.totals))), sums)[0], _per_metric(sums.counts.sum(axis=0))
-    groups, resampled = _per_metric((sums.counts > 0).sum(axis=0)), _means(_resamples(len(sums.totals)), sums)
     intervals, comparisons = [], []
-    for p, m in np.ndindex(len(POPULATIONS), len(_NAMES)):
-        # The other metrics have no value for a user without a list in any case.
-        if POPULATIONS[p] == "served" and _NAMES[m] not in (*ACCURACY, "f_measure"):
-            continue
-        key = (n, POPULATIONS[p], _NAMES[m])
-        for a in np.flatnonzero(users[p, :, :, m].diagonal()):
-            ends = _interval(resampled[:, p, a, a, m], groups[p, a, a, m])
-            intervals.append((models[a], *key, users[p, a, a, m], means[p, a, a, m], *ends))
-        pairs = [pair for pair in combinations(range(len(models)), 2) if users[p, *pair, m]]
-        tests = []
-        for a, b in pairs:
-            values, differences = (
-                (means[p, a, b, m], means[p, b, a, m]),
-                resampled[:, p, a, b, m] - resampled[:, p, b, a, m],
-            )
-            test = _paired_test(values[0] - values[1], differences, groups[p, a, b, m])
-            tests.append((models[a], models[b], *key, users[p, a, b, m], *values, *test))
-        adjusted = holm(np.array([test[-1] for test in tests]))
-        comparisons += [(*test, p_adjusted) for test, p_adjusted in zip(tests, adjusted, strict=True)]
-    return pd.DataFrame(intervals, columns=TABLES["intervals"].columns), pd.DataFrame(
-        comparisons, columns=TABLES["comparisons"].columns
+    for labels, estimate in _estimates(sums):
+        intervals += [{"n": n, **labels, **row} for row in _intervals(estimate, models)]
+        comparisons += [{"n": n, **labels, **row} for row in _comparisons(estimate, models)]
+    return (
+        pd.DataFrame(intervals, columns=TABLES["intervals"].columns),
+        pd.DataFrame(comparisons, columns=TABLES["comparisons"].columns),
     )
+
+
+def _estimates(sums: Sums) -> Iterator[tuple[dict[str, str], _Estimate]]:
+    everything = _Estimate(
+        _means(np.ones((1, len(sums.totals))), sums)[0],
+        _means(_resamples(len(sums.totals)), sums),
+        _per_metric(sums.counts.sum(axis=0)),
+        _per_metric((sums.counts > 0).sum(axis=0)),
+    )
+    for (p, population), (m, metric) in product(enumerate(POPULATIONS), enumerate(_NAMES)):
+        # The other metrics have no value for a user without a list in any case.
+        if population == "all" or metric in (*ACCURACY, "f_measure"):
+            estimate = _Estimate(*(array[..., p, :, :, m] for array in everything))
+            yield {"population": population, "metric": metric}, estimate
+
+
+def _intervals(estimate: _Estimate, models: Sequence[str]) -> Iterator[dict[str, object]]:
+    for a, model in enumerate(models):
+        if users := estimate.users[a, a]:
+            low, high = _interval(estimate.resampled[:, a, a], estimate.groups[a, a])
+            yield {"model": model, "users": users, "value": estimate.means[a, a], "low": low, "high": high}
+
+
+def _comparisons(estimate: _Estimate, models: Sequence[str]) -> list[dict[str, Any]]:
+    rows = []
+    for a, b in combinations(range(len(models)), 2):
+        if users := estimate.users[a, b]:
+            values = {"value_a": estimate.means[a, b], "value_b": estimate.means[b, a]}
+            difference, groups = values["value_a"] - values["value_b"], estimate.groups[a, b]
+            resampled = estimate.resampled[:, a, b] - estimate.resampled[:, b, a]
+            low, high = _interval(resampled, groups)
+            test = {"low": low, "high": high, "p_value": _p_value(difference, resampled, groups)}
+            pair = {"model_a": models[a], "model_b": models[b], "users": users, "difference": difference}
+            rows.append(pair | values | test)
+    adjusted = holm(np.array([row["p_value"] for row in rows]))
+    return [row | {"p_adjusted": p_value} for row, p_value in zip(rows, adjusted, strict=True)]
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
@@ -79,11 +109,10 @@ def _interval(resampled: np.ndarray, groups: int) -> tuple[float, float]:
     return tuple(np.percentile(resampled[~np.isnan(resampled)], _ENDS)) if groups > 1 else (np.nan, np.nan)
 
 
-def _paired_test(difference: float, resampled: np.ndarray, groups: int) -> tuple[float, ...]:
-    """The difference, its interval, and the p-value of Student's t with the bootstrap's standard error."""
+def _p_value(difference: float, resampled: np.ndarray, groups: int) -> float:
+    """Student's t, with the bootstrap's standard error."""
     if groups < 2:
-        return difference, np.nan, np.nan, np.nan
+        return np.nan
     error = np.nanstd(resampled) * np.sqrt(groups / (groups - 1))
     with np.errstate(divide="ignore"):
-        p_value = 2 * stdtr(groups - 1, -abs(difference) / error) if abs(difference) > 1e-12 else 1.0
-    return difference, *_interval(resampled, groups), p_value
+        return 2 * stdtr(groups - 1, -abs(difference) / error) if abs(difference) > _ROUNDING else 1.0

@@ -86,7 +86,7 @@ def _moment_of_seven_tenths(times: DataFrame) -> int:
     start, wanted = 0, None
     for unit in (_DAY, _SECOND):
         starts = F.col("time") - F.pmod("time", F.lit(unit))
-        spans = np.array(sorted(times.groupBy(starts).count().collect()) or [(0, 0)])
+        spans = np.array(sorted(map(tuple, times.groupBy(starts).count().collect())) or [(0, 0)])
         wanted = ceil(int(spans[:, 1].sum()) * 7 / 10) if wanted is None else wanted
         index = np.searchsorted(spans[:, 1].cumsum(), wanted)
         start, wanted = int(spans[index, 0]), wanted - int(spans[:index, 1].sum())

@@ -1,22 +1,19 @@
-"""Tries values of settings on a validation split inside the training part, and chooses for each region."""
+"""Tries values of settings on a validation split inside the training part."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from serendip.config import Settings
-from serendip.config.study import TuneSettings
 from serendip.errors import SettingsError
+from serendip.evaluation.choosing import Attempt, with_choices
 from serendip.evaluation.measuring import POI_DETAILS, Judge
 from serendip.evaluation.splits import split
 from serendip.evaluation.study import TRAINING, Data, as_table, usable, with_long_enough_lists
-from serendip.evaluation.tallies import metrics_from
 from serendip.graph.similarity import CategorySimilarity
 from serendip.scoring.contenders import Contender
 from serendip.scoring.known import Known
@@ -28,14 +25,6 @@ from serendip.shipping.planning import plan_for
 from serendip.shipping.regions import Block, map_regions
 from serendip.warehouse.pieces import Keep
 from serendip.warehouse.tables import TABLES
-
-
-class Attempt(NamedTuple):
-    """A model with one `setting` at one `value`, as JSON. Without a setting, it is there for comparison."""
-
-    model: str
-    setting: str = ""
-    value: str = "null"
 
 
 def tune(
@@ -64,7 +53,7 @@ def tuning_of(data: Data, settings: Settings, keep: Keep | None) -> pa.Table:
     work = partial(_block_tallies, list(attempts.values()), data.similarity, settings)
     tallies = map_regions(tables, plan, work, TABLES["tallies"]).collected().to_pandas()
     return as_table(
-        _with_choices(tallies, list(attempts), settings.tune, max(settings.evaluate.cutoffs)), "tuning"
+        with_choices(tallies, list(attempts), settings.tune, max(settings.evaluate.cutoffs)), "tuning"
     )
 
 
@@ -72,7 +61,7 @@ def _attempts(known: Known, settings: Settings) -> dict[Attempt, Contender]:
     names = list(
         dict.fromkeys([*settings.evaluated_models, settings.model, *(settings.tune.model_extra or {})])
     )
-    attempts = {}
+    attempts: dict[Attempt, Contender] = {}
     for name, usual in ready(usable(names, known, settings)[0], known, settings, saved={}).items():
         sweeps = settings.tune.sweeps(name)
         attempts |= {} if sweeps else {Attempt(name): usual}
@@ -104,47 +93,3 @@ def _block_tallies(
             made = list_rows(numbered, users, one, settings.top_n, settings.fallback)
             lists = pa.concat_tables(made).unify_dictionaries().combine_chunks()
         yield from (tallies for tallies, _ in judge.scores([str(number)], lists))
-
-
-def _with_choices(
-    tallies: pd.DataFrame, attempts: list[Attempt], wanted: TuneSettings, n: int
-) -> pd.DataFrame:
-    """Each region has its scores at the largest cutoff, and all together have those at every cutoff."""
-    scores = metrics_from(tallies).rename(columns={"model": "attempt", "value": "score"})
-    scores = scores[scores["region"].isna() | (scores["n"] == n)].astype({"attempt": int})
-    scores = scores.join(pd.DataFrame(attempts), on="attempt")
-    judged = tallies.query("metric == 'precision' and population == @wanted.population and n == @n")
-    users = {
-        (region, int(attempt)): count
-        for region, attempt, count in judged[["region", "model", "count"]].to_numpy()
-    }
-    chosen = _best(
-        scores.query("metric == @wanted.metric and population == @wanted.population and n == @n"),
-        users,
-        wanted,
-    )
-    regions = scores["region"].astype(object).where(scores["region"].notna(), None)
-    sweeps = zip(regions, scores["model"], scores["setting"], scores["attempt"], strict=True)
-    return scores.assign(
-        chosen=[
-            chosen.get((region, *sweep), chosen.get((None, *sweep))) == attempt
-            for region, *sweep, attempt in sweeps
-        ]
-    )
-
-
-def _best(
-    scores: pd.DataFrame, users: Mapping[tuple[str, int], int], wanted: TuneSettings
-) -> dict[tuple[str | None, str, str], int]:
-    """The best attempt of each sweep. A tie, or too few users in a region, goes to the best overall."""
-    scores = scores[scores["setting"] != ""]
-    overall = scores[scores["region"].isna()].set_index("attempt")["score"]
-    ranked = scores.assign(overall=scores["attempt"].map(overall))
-    best: dict[tuple[str | None, str, str], int] = {}
-    for row in ranked.sort_values(
-        ["score", "overall", "attempt"], ascending=[False, False, True]
-    ).itertuples():
-        region = row.region if isinstance(row.region, str) else None
-        if region is None or users[region, row.attempt] >= wanted.min_users:
-            best.setdefault((region, row.model, row.setting), row.attempt)
-    return best

@@ -8,6 +8,7 @@ from serendip.config import Settings
 from serendip.errors import InputError
 from serendip.lookup.places import Place, allowed_places, guards_for
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
+from serendip.stages.carried import tuned_values
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
 
@@ -49,6 +50,8 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
         stamp and stamp.inputs.get("incidence") != warehouse.written("incidence").revision.fingerprint
     )
 
+    tuned = tuned_values(warehouse) if made_with["tuned"] else {}
+
     explanations = []
     for region in sorted({visit["region"] for visit in own}):
         listed = [row for row in rows if row["region"] == region]
@@ -59,7 +62,8 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
             remarks = ["The check-ins have changed since this list was made. Run `serendip recommend`."]
         else:
             own_pois = [visit["poi_id"] for visit in own if visit["region"] == region]
-            remarks = _why_short(warehouse, region, user, own_pois, listed, made_with | {"model": model})
+            values = made_with | {"model": model} | (tuned.get(region) or tuned.get(None, {})).get(model, {})
+            remarks = _why_short(warehouse, region, user, own_pois, listed, values)
         if hidden := len(listed) - len(shown):
             remarks.append(f"The privacy guards hide {counted(hidden, 'place')} of this list.")
         explanations.append(Explanation(region, model, entries, remarks))
@@ -69,7 +73,7 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
 def reason_for(row: dict[str, Any]) -> str:
     """The evidence columns of one listed place, as a sentence."""
     went, npmi, novelty = row["neighbour_visitors"], row["mean_npmi"], row["novelty"]
-    parts = [f"{counted(went, 'neighbour')} went" if went else "no neighbour went"]
+    parts = [f"{counted(went, 'neighbour')} went"] if went else [] if row["reason"] else ["no neighbour went"]
     if npmi < UNEXPECTED_BELOW:
         degree = "very" if npmi < -0.6 else "fairly" if npmi < -0.2 else "slightly"
         parts.append(f"{degree} unexpected (NPMI {npmi:.2f})")
@@ -82,6 +86,8 @@ def reason_for(row: dict[str, Any]) -> str:
         parts.append(f"{kind} kind of place (novelty {novelty:.2f})")
     if row["source"] == "fallback":
         parts.insert(0, "widely visited, added to fill the list")
+    elif row["reason"]:
+        parts.insert(0, row["reason"])
     sentence = "; ".join(parts)
     return f"{sentence[0].upper()}{sentence[1:]}."
 

@@ -2,18 +2,17 @@
 
 import json
 import os
-import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv, fs, parquet
+from pyarrow import csv, parquet
 
 from serendip.errors import InputError
 from serendip.warehouse.base import Warehouse
+from serendip.warehouse.delivering import deliver
 from serendip.warehouse.tables import TABLES, known_table
 
 Writer = Callable[[Path, pa.Schema, Iterable[pa.Table]], None]
@@ -35,19 +34,7 @@ def export(warehouse: Warehouse, table: str, output: str | os.PathLike[str]) -> 
             sizes.append(len(piece))
             yield piece.cast(schema)
 
-    try:
-        if "://" in str(output):
-            with TemporaryDirectory() as folder:
-                write(Path(folder, path.name), schema, pieces())
-                fs.copy_files(str(Path(folder, path.name)), re.sub("^s3a:", "s3:", str(output)))
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # An earlier file of that name stays whole until the new one is.
-            with TemporaryDirectory(dir=path.parent, prefix=".export-") as folder:
-                write(Path(folder, path.name), schema, pieces())
-                Path(folder, path.name).replace(path)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise InputError(f"Cannot write {output}: {error}. Choose another --output.") from None
+    deliver(str(output), lambda file: write(file, schema, pieces()))
     return sum(sizes)
 
 

@@ -38,18 +38,30 @@ class Additions:
         corrections = listed.filter(pc.is_in(listed["poi_id"], stored["poi_id"]))
         versions = pa.concat_tables([stored, self._respelt(visited), self._respelt(corrections)])
         times = [_latest(stored, old), _latest(visited, new), np.full(len(corrections), _LAST)]
-        _, pois = described(with_dictionaries(versions), ["poi_id"], np.ones(len(versions), bool), [np.concatenate(times)])
+        _, pois = described(
+            with_dictionaries(versions), ["poi_id"], np.ones(len(versions), bool), [np.concatenate(times)]
+        )
 
-        added = new.join(old.filter(pc.is_in(old["timestamp"], new["timestamp"])).select(_SAME), _SAME, join_type="left anti")
+        added = new.join(
+            old.filter(pc.is_in(old["timestamp"], new["timestamp"])).select(_SAME),
+            _SAME,
+            join_type="left anti",
+        )
         is_same = not len(added) and pois.sort_by("poi_id").equals(stored.sort_by("poi_id"))
         changed = int(not is_same or block.region in self.unfinished)
-        results = {"checkins": added, "pois": pois.slice(0, len(pois) * changed), "changed": pa.table({"one": [1]}).slice(0, changed)}
+        results = {
+            "checkins": added,
+            "pois": pois.slice(0, len(pois) * changed),
+            "changed": pa.table({"one": [1]}).slice(0, changed),
+        }
         return {name: with_region(rows, block.region) for name, rows in results.items()}
 
     def _respelt(self, pois: pa.Table) -> pa.Table:
         """Gives a category that is stored already its stored spelling."""
         coded = pois["category"].combine_chunks().dictionary_encode()
-        names = [self.spellings.get(spelling_key(name), mended(name)) for name in coded.dictionary.to_pylist()]
+        names = [
+            self.spellings.get(spelling_key(name), mended(name)) for name in coded.dictionary.to_pylist()
+        ]
         column = pa.array(names, pa.string()).take(coded.indices)
         return pois.set_column(pois.column_names.index("category"), "category", column)
 

@@ -7,6 +7,7 @@ from serendip.stages.forgotten import Forgotten
 from serendip.stages.freshness import Snapshot
 from serendip.stages.registry import STAGES
 from serendip.stages.runner import Run
+from serendip.warehouse.delivering import remove_report
 from serendip.warehouse.state import Revision, Stamp, TableState
 
 _USER_COLUMNS = ("user_id", "neighbour_id")
@@ -36,6 +37,7 @@ def forget(run: Run, user: str) -> bool:
                 stamp = states[table].stamped_by(run.run_id)
                 written[table] = warehouse.patch(table, rest, stamp, regions, states[table])
         warehouse.purge(tables)
+        remove_report(warehouse, run.settings)
         run.record("forget", started, written)
     return bool(home)
 

@@ -21,7 +21,8 @@ class Job:
     """One stage's view of the warehouse. It reads the versions that were current when it began.
 
     `sources` are the tables that it reads, and `before` those that it writes.
-    Where only some `regions` have changed, it reads and replaces their rows alone.
+    Where only some `regions` have changed, it reads and replaces their rows alone. A stage that writes
+    a file and no table says whether it `has_published` a new one.
     """
 
     warehouse: Warehouse
@@ -34,6 +35,7 @@ class Job:
     say: Callable[[str], None]
     regions: set[str] | None = None
     append: bool = False
+    has_published: bool = False
     written: dict[str, TableState] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
 

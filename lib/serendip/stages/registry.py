@@ -7,6 +7,7 @@ class Stage(NamedTuple):
     """The result depends on `settings`.
 
     `run` leaves out an `optional` stage that the data cannot serve, and one `on_request` unless asked.
+    It also `follows` the stages whose tables it uses if they are there. Its `module` has its `run`.
     """
 
     name: str
@@ -16,6 +17,8 @@ class Stage(NamedTuple):
     settings: tuple[str, ...] = ()
     optional: bool = False
     on_request: bool = False
+    follows: tuple[str, ...] = ()
+    module: str | None = None
 
     @property
     def after(self) -> list[str]:
@@ -96,6 +99,15 @@ STAGES = {
             ),
             settings=(*_SCORING, "tuned", "evaluate", "as_of"),
             optional=True,
+        ),
+        Stage(
+            "report",
+            "Write the findings as one HTML file.",
+            reads=("pois",),
+            writes=(),
+            optional=True,
+            follows=("recommend", "evaluate"),
+            module="serendip.report.publishing",
         ),
     )
 }

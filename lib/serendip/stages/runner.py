@@ -122,7 +122,7 @@ class Run:
         settings = self._settings_for(sources)
         stamp = stamp_for(stage, self.run_id, self.warehouse, sources, settings, self.inputs)
         changed = snapshot.regions_behind(stage, stamp.revision)
-        if changed == set() and skip_current and self._is_recorded(stamp):
+        if stage.writes and changed == set() and skip_current and self._is_recorded(stamp):
             self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))
             return
         regions = changed if changed and patch and stage.reads else None
@@ -140,8 +140,8 @@ class Run:
                 regions,
                 self.append,
             )
-            import_module(f"serendip.stages.{stage.name}").run(job)
-        if job.written:
+            import_module(stage.module or f"serendip.stages.{stage.name}").run(job)
+        if job.written or job.has_published:
             self.record(stage.name, started, job.written, job)
         else:
             self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))

@@ -51,6 +51,10 @@ class Warehouse(ABC):
     def scratch(self, run_id: str) -> AbstractContextManager[Callable[[DataFrame], DataFrame]]:
         """A function that stores a DataFrame until the context ends, in place of `cache`."""
 
+    def file_place(self, name: str) -> str | None:
+        """Where a file beside the tables goes, if there is such a place."""
+        return None
+
     def opened(self, *, exclusive: bool, on_wait: Callable[[], None]) -> AbstractContextManager[None]:
         """Readies the place for writing, and keeps other runs out where the storage can."""
         return nullcontext()

@@ -70,7 +70,7 @@ def written_paths(folder: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -
 
 def copies_without(
     regions: Collection[str], paths: Sequence[Path], folder: Path, schema: pa.Schema, tasks: Batches
-) -> Batches:
+) -> Iterator[pa.RecordBatch]:
     """The number of each file that has rows of `regions`, and the path of a copy without them, if any."""
     for number in [number for batch in tasks for number in batch[0].to_pylist()]:
         share = Share(paths[number])

@@ -88,7 +88,7 @@ def drained(batches: Batches) -> Iterator[pa.RecordBatch]:
         yield waiting.popleft()
 
 
-def _used(reader: Reader, columns: list[str], use: Use, batches: Batches) -> Batches:
+def _used(reader: Reader, columns: list[str], use: Use, batches: Batches) -> Iterator[pa.RecordBatch]:
     return iter(use(table.select(columns) for table in reader(batches, columns) if len(table)))
 
 

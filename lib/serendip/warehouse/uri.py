@@ -21,6 +21,9 @@ class UriWarehouse(Warehouse):
     def place(self, table: str) -> str:
         return f"{self.location.rstrip('/')}/{table}"
 
+    def file_place(self, name: str) -> str:
+        return self.place(name)
+
     def uri(self, name: str) -> str:
         return self.place(name)
 
