@@ -82,7 +82,7 @@ def differences(rows: list[Spec], colours: Mapping[str, str], metric: str, x_tit
         "scale": {"domain": [row["label"] for row in rows]},
         "axis": {"title": None, "labelColor": INK, "labelFontSize": 12, "labelLimit": 110},
     }
-    x = number("x", axis=_axis(metric, x_title) | {"labelBound": True}, scale={"padding": 12, "nice": False})
+    x = number("x", axis=_axis(metric, x_title), scale={"padding": 12, "nice": False})
     encoding = {"x": x, "y": y, "color": coloured(colours)}
     ends = {"x": x | {"field": "low"}, "x2": {"field": "high"}}
     layers = [

@@ -34,6 +34,7 @@ _CONFIG = {
         "titleFontWeight": 500,
         "titlePadding": 8,
     },
+    "axisX": {"labelBound": 4},
     "legend": {
         "title": None,
         "orient": "bottom",
