@@ -6,7 +6,7 @@ AIRFLOW := .venvs/airflow
 PACKED := .venvs/packed
 SOURCES := pyproject.toml setup.py $(shell find lib/serendip -type f -not -path '*/__pycache__/*')
 
-.PHONY: install demo lint test test-integration dist airflow
+.PHONY: install demo lint test test-integration dist airflow chromium
 .DELETE_ON_ERROR:
 # Both wheels are built in build/.
 .NOTPARALLEL:
@@ -30,7 +30,7 @@ lint: install
 test: lint
 	$(BIN)/pytest
 
-test-integration: install dist airflow
+test-integration: install dist airflow chromium
 	$(BIN)/pytest -m integration tests/integration
 
 dist: dist/serendip.zip dist/environment.tar.gz
@@ -48,6 +48,10 @@ dist/environment.tar.gz: dist/serendip.zip
 	$(BIN)/pip --python $(PACKED) uninstall --quiet --quiet --yes serendip
 	$(BIN)/pip --python $(PACKED) install --quiet --no-compile dist/without-spark/*.whl
 	tar -C $(PACKED) --use-compress-program 'gzip -1' -cf $@ .
+
+# The report is tested in a browser. Where there is none, this installs Debian's, which needs root.
+chromium:
+	command -v chromium || (apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium)
 
 airflow: $(AIRFLOW)/.installed
 

@@ -20,7 +20,7 @@ LIBRARIES = [
     "spacy>=3.8,<4",
     "threadpoolctl>=3.5",
     "typer>=0.16",
-    "vl-convert-python>=1.8",
+    "vl-convert-python>=1.9,<2",
     "xlsxwriter>=3.2",
 ]
 

@@ -13,8 +13,14 @@ from serendip.stages.registry import STAGES
 def test_demo_ends_with_a_list_the_metrics_and_where_the_tables_are(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     output = serendip("demo")
-    for part in ("synthetic city", "neighbours went", "f_measure", "The tables are in serendip-demo"):
+    for part in (
+        "synthetic city",
+        "unexpected (NPMI",
+        "f_measure",
+        "Open the report: serendip-demo/report.html",
+    ):
         assert part in output
+    assert "Synthetic data" in (tmp_path / "serendip-demo/report.html").read_text()
 
 
 def test_demo_never_replaces_real_checkins(out):

@@ -14,7 +14,7 @@ def city(tmp_path_factory):
 
 
 def test_file_has_the_promised_columns_and_size(city):
-    assert list(city) == ["user_id", "poi_id", "name", "category", "latitude", "longitude", "timestamp"]
+    assert list(city) == ["user_id", "poi_id", "poi_name", "category", "latitude", "longitude", "timestamp"]
     assert city.notna().all(axis=None)
     assert city.timestamp.dt.tz is not None
     assert city.timestamp.is_monotonic_increasing
@@ -24,7 +24,7 @@ def test_file_has_the_promised_columns_and_size(city):
 
 
 def test_a_poi_is_described_one_way(city):
-    assert (city.groupby("poi_id")[["name", "category", "latitude", "longitude"]].nunique() == 1).all(
+    assert (city.groupby("poi_id")[["poi_name", "category", "latitude", "longitude"]].nunique() == 1).all(
         axis=None
     )
 

@@ -12,7 +12,7 @@ from serendip.cli.options import Shared, Sources, with_options
 from serendip.cli.pipeline import started
 from serendip.cli.terminal import say, show_table
 from serendip.errors import SerendipError, WarehouseError
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import DEMO_MARK, STAGES
 
 if TYPE_CHECKING:
     from serendip.warehouse.base import Warehouse
@@ -22,7 +22,6 @@ app = Typer()
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same data.")]
 
 _DEMO_WAREHOUSE = "serendip-demo"
-_DEMO_MARK = "-demo"
 _HEADLINE = ["precision", "recall", "f_measure", "serendipity", "coverage", "ild_geo", "div_cat"]
 
 
@@ -31,6 +30,8 @@ _HEADLINE = ["precision", "recall", "f_measure", "serendipity", "coverage", "ild
 def demo(shared: Shared, seed: Seed = 0) -> None:
     """Run the whole pipeline on a synthetic city, into ./serendip-demo."""
     from serendip.lookup.explaining import explain
+    from serendip.report.person import sample_user
+    from serendip.sources.places import ONE_REGION
     from serendip.synthetic import write_city
     from serendip.warehouse.delivering import report_place
 
@@ -42,9 +43,9 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
         started(shared, Sources(write_city(Path(folder), seed=seed).checkins)) as this,
     ):
         _refuse_real_data(this.warehouse)
-        this.run_id += _DEMO_MARK
+        this.run_id += DEMO_MARK
         this.pipeline(list(STAGES.values()))
-    user = _sample_user(this.warehouse)
+    user = sample_user(this.warehouse, ONE_REGION) or "u1"
     say()
     show_explanations(user, [one._replace(entries=one.entries[:5]) for one in explain(this.warehouse, user)])
     say()
@@ -98,18 +99,10 @@ def doctor(shared: Shared) -> None:
 
 def _refuse_real_data(warehouse: "Warehouse") -> None:
     state = warehouse.state("checkins")
-    if state and not (state.stamp and state.stamp.run_id.endswith(_DEMO_MARK)):
+    if state and not (state.stamp and state.stamp.run_id.endswith(DEMO_MARK)):
         raise WarehouseError(
             f"{warehouse.location} holds check-ins, which the demo would replace. Choose another --warehouse."
         )
-
-
-def _sample_user(warehouse: "Warehouse") -> str:
-    """The user with the most places from the model itself."""
-    users = warehouse.fetch("recommendations", ["user_id"], {"source": ["model"]})
-    users = users or warehouse.fetch("incidence", ["user_id"])
-    counts = users.group_by("user_id").aggregate([([], "count_all")])
-    return counts.sort_by([("count_all", "descending"), ("user_id", "ascending")])["user_id"][0].as_py()
 
 
 def _show_metrics(warehouse: "Warehouse", n: int) -> None:
@@ -117,7 +110,7 @@ def _show_metrics(warehouse: "Warehouse", n: int) -> None:
     values = {
         (row["model"], row["metric"]): row["value"] for row in rows if row["n"] == n and not row["region"]
     }
-    say(f"Top {n}, scored on each user's latest 30% of check-ins (synthetic data)", "bold")
+    say(f"Top {n}, scored on held-out check-ins (synthetic data)", "bold")
     show_table(
         ["model", *_HEADLINE],
         (

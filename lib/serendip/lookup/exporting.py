@@ -66,7 +66,7 @@ def _write_delimited(path: Path, schema: pa.Schema, pieces: Iterable[pa.Table]) 
     )
     with csv.CSVWriter(path, _flat(schema.empty_table()).schema, write_options=options) as writer:
         for piece in map(_flat, pieces):
-            writer.write_table(pa.table([_defused(column) for column in piece.columns], piece.schema))
+            writer.write_table(pa.table([defused(column) for column in piece.columns], piece.schema))
 
 
 def _write_workbook(path: Path, schema: pa.Schema, pieces: Iterable[pa.Table]) -> None:
@@ -100,7 +100,7 @@ def _flat(table: pa.Table) -> pa.Table:
     return table
 
 
-def _defused(column: pa.ChunkedArray) -> pa.ChunkedArray:
+def defused(column: pa.ChunkedArray) -> pa.ChunkedArray:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if column.type != pa.string():
         return column

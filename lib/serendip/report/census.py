@@ -80,6 +80,8 @@ def data_section(sizes: list[Size]) -> Section:
 def method_section(warehouse: Warehouse) -> Section:
     settings = made_with(warehouse, "metrics") or made_with(warehouse, "recommendations")
     runs = warehouse.records("runs", ["stage", "finished_at", "seconds"])
+    # The page's own making is left out, or no page would equal the one before it.
+    runs = [run for run in runs if run["stage"] != "report"]
     latest = {run["stage"]: run for run in sorted(runs, key=lambda run: run["finished_at"])}
     tables = [
         Table(

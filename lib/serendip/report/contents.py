@@ -16,9 +16,8 @@ from serendip.report.results import read_results
 from serendip.report.style import colours_of
 from serendip.report.sweeps import read_sweeps
 from serendip.report.tuning import tuning_section
+from serendip.stages.registry import DEMO_MARK
 from serendip.warehouse.base import Warehouse
-
-DEMO_MARK = "-demo"
 
 _REMEDIES = {"metrics": "serendip evaluate", "tuning": "serendip tune"}
 _SHAPE_LISTS = ("alpha", "fallback", "privacy", "models", "tuned")

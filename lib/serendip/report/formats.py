@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from serendip.lookup.exporting import _defused
+from serendip.lookup.exporting import defused
 from serendip.report.parts import Figure, Spec, Table
 
 _PAGE_ROWS = 40
@@ -63,7 +63,7 @@ def _drawable(node: Any) -> Any:
 
 
 def _inert(texts: Sequence[str | None]) -> list[str | None]:
-    return _defused(pa.chunked_array([texts], pa.string())).to_pylist()
+    return defused(pa.chunked_array([texts], pa.string())).to_pylist()
 
 
 def _escaped(text: str) -> str:

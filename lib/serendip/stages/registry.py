@@ -26,6 +26,9 @@ class Stage(NamedTuple):
         return list(dict.fromkeys(writer_of(table).name for table in self.reads))
 
 
+# Ends the id of a run on the demo's synthetic city.
+DEMO_MARK = "-demo"
+
 _SCORING = ("model", "models", "engine", "alpha", "fallback", "privacy", "top_n")
 
 STAGES = {

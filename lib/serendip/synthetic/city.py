@@ -32,7 +32,7 @@ def write_city(folder: Path, *, users: int = 600, seed: int = 0) -> Inputs:
     pois = pa.table(
         {
             "poi_id": _ids("p", rng.permutation(len(categories))),
-            "name": venue_names(rng, categories),
+            "poi_name": venue_names(rng, categories),
             "category": pa.array(CATEGORIES).take(categories),
             "latitude": degrees(venues.latitude),
             "longitude": degrees(venues.longitude),
