@@ -35,7 +35,7 @@ def test_spark_and_serendip_take_turns_at_one_table(spark, tmp_path, upkeep):
 
 def test_a_file_holds_no_text_of_rows_that_were_taken_out(tmp_path):
     users = pa.table({"user_id": pa.array(["stays", "goes"]).dictionary_encode()})
-    path = files.write_file(tmp_path, pa.schema({"user_id": pa.string()}), [users.slice(0, 1)])
+    (path,) = files.write_files(tmp_path, pa.schema({"user_id": pa.string()}), [users.slice(0, 1)])
     assert pq.read_table(path, read_dictionary=["user_id"])["user_id"].chunk(0).dictionary.to_pylist() == [
         "stays"
     ]

@@ -59,19 +59,25 @@ class CategorySimilarity(NamedTuple):
 
 def category_similarity(pois: DataFrame, model: str | None = None) -> DataFrame:
     """The similarity of each pair of the POIs' categories, from the packaged vectors or the spaCy `model`."""
-    return similarity_of(pois, model, None)[0]
+    return similarity_of(pois.sparkSession, categories_of(pois), model, None)[0]
 
 
-def similarity_of(pois: DataFrame, model: str | None, given: pa.Table | None) -> tuple[DataFrame, list[str]]:
-    """The table, from `given` if there is one, and the categories that nothing is known about."""
+def categories_of(pois: DataFrame) -> list[str]:
     distinct = pois.where(F.col("category").isNotNull()).select("category").distinct()
     categories = sorted(row.category for row in distinct.limit(MAX_CATEGORIES + 1).collect())
     _check_count(len(categories))
+    return categories
+
+
+def similarity_of(
+    spark: SparkSession, categories: list[str], model: str | None, given: pa.Table | None
+) -> tuple[DataFrame, list[str]]:
+    """The table, from `given` if there is one, and the categories that nothing is known about."""
     if given is not None:
         matrix, unknown = CategorySimilarity.from_table(given).among(categories)
     else:
         matrix, unknown = vectors.category_similarity(categories, model)
-    return _long_form(pois.sparkSession, categories, matrix), unknown
+    return _long_form(spark, categories, matrix), unknown
 
 
 def _long_form(spark: SparkSession, categories: Sequence[str], matrix: np.ndarray) -> DataFrame:

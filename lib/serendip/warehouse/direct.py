@@ -48,10 +48,9 @@ class DirectWarehouse(FolderWarehouse):
         if not self._is_plain(table):
             return super().pieces(table, version, regions)
         shares = files.dealt(self._sizes(table, version))
+        tasks = self.spark.range(len(shares), numPartitions=len(shares))
         reader = partial(files.read_shares, shares, regions)
-        return Pieces(
-            self._tasks(len(shares)), reader, TABLES[table], within(self.read(table, version), regions)
-        )
+        return Pieces(tasks, reader, TABLES[table], within(self.read(table, version), regions))
 
     def write(self, table: str, rows: Rows, stamp: Stamp) -> TableState:
         if not self._is_plain(table):
@@ -68,15 +67,8 @@ class DirectWarehouse(FolderWarehouse):
         with self._claimed(table), self._staging() as folder:
             if self.written(table).time != seen.time:
                 raise overtaken(self.place(table))
-            new, paths = self._staged(table, rows, folder), list(self._sizes(table)) if regions else []
-            copy = partial(files.copies_without, set(regions), paths, folder, TABLES[table].arrow)
-            changed = (
-                self._tasks(len(paths)).mapInArrow(copy, "number long, path string").collect()
-                if paths
-                else []
-            )
-            copies = [Path(row.path) for row in changed if row.path]
-            return self._commit(table, stamp, new, copies, [paths[row.number] for row in changed])
+            new = self._staged(table, rows, folder)
+            return self._commit(table, stamp, new, *self._cleared(table, regions, folder))
 
     def has_files(self, table: str, version: int) -> bool:
         try:
@@ -97,9 +89,6 @@ class DirectWarehouse(FolderWarehouse):
         paths = (self.path(table) / unquote(name) for name in added["path"].to_pylist())
         return dict(sorted(zip(paths, added["size_bytes"].to_pylist(), strict=True)))
 
-    def _tasks(self, count: int) -> DataFrame:
-        return self.spark.range(count, numPartitions=count)
-
     @contextmanager
     def _staging(self) -> Iterator[Path]:
         """Files join the table only when all are whole, so those of a failed task never do."""
@@ -113,14 +102,22 @@ class DirectWarehouse(FolderWarehouse):
     def _staged(self, table: str, rows: Rows, folder: Path) -> list[Path]:
         schema = TABLES[table].arrow
         if isinstance(rows, pa.Table):
-            return list(
-                filter(None, [files.write_file(folder, schema, [rows.select(schema.names).cast(schema)])])
-            )
+            return list(files.write_files(folder, schema, [rows.select(schema.names).cast(schema)]))
         if isinstance(rows, Pieces) and rows.native is None:
             written = rows.mapped(partial(files.written_paths, folder, schema), "path string")
             return [Path(row.path) for row in written.collect()]
         as_declared(self.frame_of(table, rows), table).write.parquet(f"file:{folder}/rows")
         return sorted(folder.glob("rows/*.parquet"))
+
+    def _cleared(self, table: str, regions: Collection[str], folder: Path) -> tuple[list[Path], list[Path]]:
+        """Copies without the rows of `regions`, and the files that had such rows."""
+        if not regions or not (sizes := self._sizes(table)):
+            return [], []
+        paths = list(sizes)
+        copy = partial(files.copies_without, set(regions), paths, folder, TABLES[table].arrow)
+        tasks = self.spark.range(len(paths), numPartitions=len(files.dealt(sizes)))
+        changed = tasks.mapInArrow(copy, "number long, paths array<string>").collect()
+        return [Path(path) for row in changed for path in row.paths], [paths[row.number] for row in changed]
 
     def _commit(
         self, table: str, stamp: Stamp, new: list[Path], copies: list[Path], removed: Collection[Path]

@@ -16,6 +16,7 @@ from serendip.warehouse.dictionaries import with_dictionaries
 from serendip.warehouse.pieces import ROWS_PER_PIECE, Batches
 
 _BYTES_PER_TASK = 24 << 20
+_ROWS_PER_FILE = 200_000
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
@@ -40,46 +41,46 @@ def read_shares(
     shares: Sequence[Sequence[Share]], regions: Collection[str] | None, tasks: Batches, columns: list[str]
 ) -> Iterator[pa.Table]:
     """The rows of `regions`, or of all, for the tasks whose numbers are in `tasks`."""
-    for task in [number for batch in tasks for number in batch[0].to_pylist()]:
+    for task in _numbers(tasks):
         for share in shares[task]:
             for table in _row_groups(share, columns, regions):
                 yield table if regions is None else table.filter(_is_in(table, regions))
 
 
-def write_file(folder: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> Path | None:
-    """None if there is no row."""
-    tables = filter(len, tables)
-    if (first := next(tables, None)) is None:
-        return None
-    path = folder / f"part-{uuid4()}.snappy.parquet"
+def write_files(folder: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> Iterator[Path]:
+    """A file ends with the table that fills it. Small files leave a patch little to copy."""
     coded = pa.schema([field.with_type(_TEXT) if field.type == pa.string() else field for field in schema])
     few_values = [field.name for field in coded if field.type == _TEXT or pa.types.is_integer(field.type)]
-    with pq.ParquetWriter(
-        path, coded, use_dictionary=few_values, write_statistics=schema.names[:1], store_schema=False
-    ) as writer:
-        for table in chain([first], tables):
-            # A dictionary is written whole, so it must not name anyone whose rows were taken out.
-            writer.write_table(with_dictionaries(table.select(schema.names)).cast(coded), len(table))
-    return path
+    options = {"use_dictionary": few_values, "write_statistics": schema.names[:1], "store_schema": False}
+    tables = filter(len, tables)
+    for first in tables:
+        path, rows = folder / f"part-{uuid4()}.snappy.parquet", 0
+        with pq.ParquetWriter(path, coded, **options) as writer:
+            for table in chain([first], tables):
+                # A dictionary is written whole, so it must not name anyone whose rows were taken out.
+                writer.write_table(with_dictionaries(table.select(schema.names)).cast(coded), len(table))
+                if (rows := rows + len(table)) >= _ROWS_PER_FILE:
+                    break
+        yield path
 
 
 def written_paths(folder: Path, schema: pa.Schema, tables: Iterable[pa.Table]) -> Batches:
-    if path := write_file(folder, schema, tables):
+    for path in write_files(folder, schema, tables):
         yield pa.record_batch({"path": [str(path)]})
 
 
 def copies_without(
     regions: Collection[str], paths: Sequence[Path], folder: Path, schema: pa.Schema, tasks: Batches
 ) -> Iterator[pa.RecordBatch]:
-    """The number of each file that has rows of `regions`, and the path of a copy without them, if any."""
-    for number in [number for batch in tasks for number in batch[0].to_pylist()]:
+    """The number of each file that has rows of `regions`, and the paths of a copy without them."""
+    for number in _numbers(tasks):
         share = Share(paths[number])
         if any(pc.any(_is_in(table, regions)).as_py() for table in _row_groups(share, ["region"], regions)):
             rest = (
                 table.filter(pc.invert(_is_in(table, regions))) for table in _row_groups(share, schema.names)
             )
-            copy = write_file(folder, schema, rest)
-            yield pa.record_batch({"number": [number], "path": pa.array([copy and str(copy)], pa.string())})
+            copies = pa.array([list(map(str, write_files(folder, schema, rest)))], pa.list_(pa.string()))
+            yield pa.record_batch({"number": [number], "paths": copies})
 
 
 def row_count(path: Path) -> int:
@@ -96,6 +97,10 @@ def statistics(path: Path) -> str:
         found["minValues"] = {"region": min(low for low, _ in known)}
         found["maxValues"] = {"region": max(high for _, high in known)}
     return json.dumps(found)
+
+
+def _numbers(tasks: Batches) -> list[int]:
+    return [number for batch in tasks for number in batch[0].to_pylist()]
 
 
 def _row_groups(

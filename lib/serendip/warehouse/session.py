@@ -115,7 +115,8 @@ def _local_session(settings: dict[str, str]) -> SparkSession:
     from pyspark.java_gateway import launch_gateway
 
     java_version()
-    os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    if os.environ.setdefault("PYSPARK_PYTHON", sys.executable) == sys.executable:
+        settings = {"spark.python.daemon.module": "serendip.stages.daemon"} | settings
     conf = SparkConf(loadDefaults=False).setAll(list(settings.items()))
     spark_log().unlink(missing_ok=True)
     with spark_log().open("ab") as log:
