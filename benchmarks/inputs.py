@@ -18,6 +18,12 @@ REFERENCE = Path(os.environ.get("SERENDIP_REFERENCE", ROOT.parent / "shared"))
 NEW_YORK = REFERENCE / "data/checkins/new_york/nyc_reconstructed.tsv.gz"
 
 
+def public(path: Path) -> Path:
+    if not path.exists():
+        raise SystemExit(f"{path} is absent. Set SERENDIP_REFERENCE to the folder of public data sets.")
+    return path
+
+
 def fresh(name: str) -> Path:
     shutil.rmtree(WORK / name, ignore_errors=True)
     return WORK / name
@@ -58,16 +64,18 @@ def for_peers(warehouse: Path) -> tuple[Path, Path]:
     return WORK / "incidence.parquet", WORK / "numbered.parquet"
 
 
-def without_a_day(scale: float, warehouse: Path) -> tuple[Path, Path]:
-    """The world's check-ins in two files: all but the largest city's last full day, and that day."""
+def without_two_days(scale: float, warehouse: Path) -> list[Path]:
+    """The check-ins in three files: the rest, and a late day each of the median and the largest city."""
     rows = pd.read_csv(world(scale)[1], sep="\t", header=None, dtype=str)
-    pois = read(warehouse, "pois", "region", "poi_id")
-    city = read(warehouse, "checkins", "region")["region"].mode()[0]
-    days = rows[2].str[4:10] + rows[2].str[-4:]
-    is_new = (days == days.iloc[-20_000]) & rows[1].isin(pois.loc[pois["region"] == city, "poi_id"])
-    paths = WORK / "history.tsv", WORK / "day.tsv"
-    for path, part in zip(paths, (rows[~is_new], rows[is_new]), strict=True):
-        part.to_csv(path, sep="\t", header=False, index=False)
+    regions = rows[1].map(read(warehouse, "pois", "region", "poi_id").set_index("poi_id")["region"])
+    cities, days = regions.value_counts().index, rows[2].str[4:10] + rows[2].str[-4:]
+    new = [
+        (regions == city) & (days == days[regions == city].iloc[int(0.99 * (regions == city).sum())])
+        for city in (cities[len(cities) // 2], cities[0])
+    ]
+    paths = [WORK / f"{name}.tsv" for name in ("history", "median", "largest")]
+    for path, part in zip(paths, (~new[0] & ~new[1], *new), strict=True):
+        rows[part].to_csv(path, sep="\t", header=False, index=False)
     return paths
 
 

@@ -1,7 +1,6 @@
 """Runs the benchmarks named, or all of them, and writes their tables into docs/performance.md."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
@@ -14,27 +13,27 @@ from inputs import (
     fresh,
     lopsided_city,
     peers_python,
+    public,
     read,
-    without_a_day,
+    without_two_days,
     world,
 )
-from measuring import Figures, Measured, measure
+from measuring import Figures, measure
+from running import BIN, FIGURES, LISTS_ONLY, Rows, cells, main, program, ratio, serendip, with_stages
 
 from serendip.warehouse.jars import local_jars
 
-BIN = Path(sys.executable).parent
-PROGRAMS = ROOT / "benchmarks/programs"
-LISTS_ONLY = ("--skip", "covisits,neighbourhoods")
-FIGURES = ["Seconds", "Peak memory, GB", "Peak scratch, GB", "Cores busy"]
-
-
-def serendip(warehouse: Path, *arguments: object) -> Measured:
-    options = ("--warehouse", warehouse, "--set", "model=discovery_v2", "--log-format", "json")
-    return measure(BIN / "serendip", *arguments, *options, warehouse=warehouse)
-
-
-def program(name: str, *arguments: object, python: Path = Path(sys.executable)) -> Measured:
-    return measure("env", f"PYSPARK_PYTHON={python}", python, PROGRAMS / f"{name}.py", *arguments)
+COMPARED = [
+    "checkins",
+    "pois",
+    "incidence",
+    "covisits",
+    "neighbourhoods",
+    "recommendations",
+    "evaluation_lists",
+    "metrics",
+    "comparisons",
+]
 
 
 def warehouse_at(scale: float) -> Path:
@@ -44,27 +43,11 @@ def warehouse_at(scale: float) -> Path:
     return WORK / f"out-{scale:g}"
 
 
-def cells(figures: Figures) -> list[str]:
-    return [f"{value:.1f}" for value in figures]
-
-
-def ratio(figures: Figures, to: Figures) -> str:
-    return f"{figures.seconds / to.seconds:.2f}"
-
-
-def with_stages(name: str, run: Measured) -> list[list[str]]:
-    return [
-        [f"**{name}**", *cells(run.whole)],
-        *([f"`{stage}`", *cells(one)] for stage, one in run.steps.items()),
-    ]
-
-
-def new_york() -> list[list[str]]:
-    if not NEW_YORK.exists():
-        raise SystemExit("The New York check-ins are absent. Set SERENDIP_REFERENCE to the public data sets.")
-    floor = program("floor", "city", NEW_YORK, fresh("floor")).whole
+def new_york() -> Rows:
+    floor = program("floor", "city", public(NEW_YORK), fresh("floor")).whole
     out = fresh("new_york")
-    run = serendip(out, "run", "--checkins", NEW_YORK)
+    plain = serendip(fresh("new_york_v2"), "run", "--checkins", NEW_YORK)
+    run = serendip(out, "run", "--checkins", NEW_YORK, model=None)
     api = f"import serendip; serendip.run({str(NEW_YORK)!r}, {str(fresh('api'))!r})"
     submit = [
         "env",
@@ -76,6 +59,7 @@ def new_york() -> list[list[str]]:
     submit += ["--driver-class-path", os.pathsep.join(map(str, local_jars(()))), ROOT / "jobs/run.py"]
     rows = {
         "The floor": floor,
+        "`serendip run` with `discovery_v2`": plain.whole,
         "`serendip run`": run.whole,
         **{f"… `{stage}`": figures for stage, figures in run.steps.items()},
         "`serendip.run(...)` in Python": measure(sys.executable, "-c", api).whole,
@@ -89,6 +73,7 @@ def new_york() -> list[list[str]]:
         "`serendip export`": serendip(
             out, "export", "--table", "recommendations", "--output", WORK / "a.csv"
         ).whole,
+        "`serendip report`": serendip(out, "report").whole,
         "`serendip --help`": measure(BIN / "serendip", "--help").whole,
     }
     return [
@@ -97,7 +82,7 @@ def new_york() -> list[list[str]]:
     ]
 
 
-def growth() -> list[list[str]]:
+def growth() -> Rows:
     rows = [["Work", *FIGURES, "× floor"]]
     for scale in (0.1, 0.3, 1):
         floor = program("floor", "world", world(scale)[1], fresh("floor")).whole
@@ -108,44 +93,60 @@ def growth() -> list[list[str]]:
     return rows
 
 
-def whole() -> list[list[str]]:
-    return [["Work", *FIGURES], *with_stages("Default run", serendip(fresh("out-1"), "run", *world(1)))]
+def whole() -> Rows:
+    floor = program("floor", "world", world(1)[1], fresh("floor")).whole
+    run = serendip(fresh("whole"), "run", *world(1), model=None)
+    rows = zip(with_stages("Default run", run), (run.whole, *run.steps.values()), strict=True)
+    return [
+        ["Work", *FIGURES, "× floor"],
+        ["The floor", *cells(floor), "1"],
+        *([*row, ratio(figures, floor)] for row, figures in rows),
+    ]
 
 
-def peers() -> list[list[str]]:
+def implicit() -> Rows:
     rows = [["Work", "Scale", *FIGURES[:3], "× `recommend`"]]
     for scale in (1, 0.1):
         out = warehouse_at(scale)
-        incidence, numbered = for_peers(out)
-        steps = [
-            "recommend",
-            "recommend",
-            "recommend_again",
-            "recommend_api",
-            *(["als"] if scale < 1 else []),
-        ]
-        ours = program("in_session", out, *steps).steps
+        ours = program("in_session", out, "recommend", "recommend", "recommend_again", "recommend_api").steps
+        theirs = program("implicit_knn", for_peers(out)[0], python=peers_python()).steps
         results = {
             "Serendip `recommend`": ours["recommend"],
             "… over published lists, with the check": ours["recommend_again"],
             "… as `serendip.recommend(...)`": ours["recommend_api"],
-            "`implicit` item-kNN": program("implicit_knn", incidence, python=peers_python()).steps[
-                "implicit"
-            ],
+            "`implicit` item-kNN": theirs["implicit"],
         }
-        if scale < 1:
-            results["MLlib ALS"] = ours["als"]
-            results["RePlay ItemKNN"] = program(
-                "replay_knn", numbered, fresh("replay"), python=peers_python()
-            ).steps["replay"]
-        rows += [
-            [name, f"{scale:g}", *cells(one)[:3], ratio(one, ours["recommend"])]
-            for name, one in results.items()
-        ]
+        rows += [[name, f"{scale:g}", *_beside(one, ours["recommend"])] for name, one in results.items()]
     return rows
 
 
-def joins() -> list[list[str]]:
+def spark_peers() -> Rows:
+    out = warehouse_at(0.1)
+    numbered = for_peers(out)[1]
+    ours = program("in_session", out, "recommend", "recommend", "mllib_als").steps
+    theirs = program("replay_knn", numbered, fresh("replay"), python=peers_python()).steps
+    results = {
+        "Serendip `recommend`": ours["recommend"],
+        "MLlib ALS": ours["mllib_als"],
+        "RePlay ItemKNN": theirs["replay"],
+    }
+    return [
+        ["Work", *FIGURES[:3], "× `recommend`"],
+        *([name, *_beside(one, ours["recommend"])] for name, one in results.items()),
+    ]
+
+
+def _beside(figures: Figures, ours: Figures) -> list[str]:
+    return [*cells(figures)[:3], ratio(figures, ours)]
+
+
+def baselines() -> Rows:
+    models = ["discovery_v2", "discovery_plus", "item_knn", "als", "stacp", "lglmf", "rank_geofm"]
+    steps = program("in_session", warehouse_at(0.1), "recommend", *models).steps
+    return [["Model", *FIGURES[:2]], *([f"`{name}`", *cells(steps[name])[:2]] for name in models)]
+
+
+def joins() -> Rows:
     names = ["neighbourhoods", "covisits"]
     steps = program(
         "in_session",
@@ -160,68 +161,42 @@ def joins() -> list[list[str]]:
     return rows
 
 
-def skew() -> list[list[str]]:
-    one_region = serendip(fresh("skewed"), "run", *world(1, cities=False), *LISTS_ONLY)
-    lopsided = serendip(fresh("skewed"), "run", "--checkins", lopsided_city())
-    return [
-        ["Work", *FIGURES],
-        *with_stages("The full set as one region", one_region),
-        *with_stages("A lopsided city", lopsided),
-    ]
+def one_region() -> Rows:
+    run = serendip(fresh("skewed"), "run", *world(1, cities=False), *LISTS_ONLY)
+    return [["Work", *FIGURES], *with_stages("The full set as one region", run)]
 
 
-def append() -> list[list[str]]:
+def lopsided() -> Rows:
+    run = serendip(fresh("skewed"), "run", "--checkins", lopsided_city())
+    return [["Work", *FIGURES], *with_stages("A lopsided city", run)]
+
+
+def append() -> Rows:
     full = serendip(fresh("out-0.1"), "run", *world(0.1))
-    history, day = without_a_day(0.1, WORK / "out-0.1")
-    serendip(fresh("appended"), "run", *world(0.1, history))
-    appended = serendip(WORK / "appended", "run", "--append", *world(0.1, day))
-    for table in (
-        "checkins",
-        "pois",
-        "incidence",
-        "covisits",
-        "neighbourhoods",
-        "recommendations",
-        "evaluation_lists",
-        "metrics",
-    ):
-        a, b = (read(WORK / name, table) for name in ("out-0.1", "appended"))
-        if len(a) != len(b) or row_hashes(a) != row_hashes(b):
+    history, *days = without_two_days(0.1, WORK / "out-0.1")
+    for name in ("history", "session", "session-full", "appended"):
+        fresh(name)
+    warm = program("appending", WORK, *world(0.1)[1::2], history, *days).steps
+    (WORK / "history").rename(WORK / "appended")
+    cold = [serendip(WORK / "appended", "run", "--append", *world(0.1, day)).whole for day in days]
+    for table in COMPARED:
+        if len({row_hashes(read(WORK / name, table)) for name in ("out-0.1", "appended", "session")}) > 1:
             raise SystemExit(f"After appending, {table} differs from a full run's.")
-    rows = [["Work", "Full run, s", "With `--append`, s", "Times faster"]]
-    pairs = {"**Whole command**": (full.whole, appended.whole)} | {
-        f"`{name}`": (one, appended.steps[name]) for name, one in full.steps.items()
-    }
-    return rows + [[name, cells(a)[0], cells(b)[0], ratio(a, b)] for name, (a, b) in pairs.items()]
+    rows = [
+        ["Work", "As a command, s", "Times faster", "In a running session, s", "Times faster"],
+        ["Full run", cells(full.whole)[0], "", cells(warm["full"])[0], ""],
+    ]
+    for city, command in zip(("median", "largest"), cold, strict=True):
+        pairs = (command, full.whole), (warm[city], warm["full"])
+        rows.append(
+            [f"A day of the {city} city", *(cell for a, b in pairs for cell in (cells(a)[0], ratio(b, a)))]
+        )
+    return rows
 
 
 def row_hashes(frame: pd.DataFrame) -> int:
     return int(pd.util.hash_pandas_object(frame, index=False).sum())
 
 
-def publish(name: str, rows: list[list[str]]) -> None:
-    rows.insert(1, ["---", *["--:"] * (len(rows[0]) - 1)])
-    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    print(table, flush=True)
-    page = ROOT / "docs/performance.md"
-    page.write_text(
-        re.sub(
-            f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)",
-            lambda _: table,
-            page.read_text(),
-            count=1,
-            flags=re.S,
-        )
-    )
-
-
-BENCHMARKS = {
-    benchmark.__name__: benchmark for benchmark in (new_york, growth, peers, joins, whole, skew, append)
-}
-
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(BENCHMARKS):
-        raise SystemExit(f"There is no benchmark {', '.join(unknown)}. Choose from: {', '.join(BENCHMARKS)}.")
-    WORK.mkdir(parents=True, exist_ok=True)
-    for name in sys.argv[1:] or BENCHMARKS:
-        publish(name, BENCHMARKS[name]())
+    main(new_york, growth, implicit, spark_peers, joins, baselines, whole, one_region, lopsided, append)

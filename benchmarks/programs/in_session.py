@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from functools import partial
 from pathlib import Path
 
 from pyspark.sql import functions as F
@@ -14,6 +15,7 @@ from serendip.graph.covisits import npmi
 warehouse, *steps = sys.argv[1:]
 work = Path(warehouse).parent
 spark = serendip.spark_session()
+V2 = serendip.Settings(model="discovery_v2")
 
 
 def read(table):
@@ -25,13 +27,13 @@ def write(frame):
     frame.write.format("delta").save(str(work / "written"))
 
 
-def stage(*arguments):
-    main([*arguments, "--warehouse", warehouse])
+def stage(*arguments, model="discovery_v2"):
+    main([*arguments, "--warehouse", warehouse, "--set", f"model={model}"])
 
 
-def recommend():
+def recommend(model="discovery_v2"):
     shutil.rmtree(f"{warehouse}/recommendations")
-    stage("recommend")
+    stage("recommend", model=model)
 
 
 def plain_neighbourhoods():
@@ -69,16 +71,17 @@ STEPS = {
     "recommend": recommend,
     "recommend_again": lambda: stage("recommend"),
     "recommend_api": lambda: write(
-        serendip.recommend(read("incidence"), read("pois"), read("category_similarity"))
+        serendip.recommend(read("incidence"), read("pois"), read("category_similarity"), V2)
     ),
     "neighbourhoods": lambda: stage("neighbourhoods", "--set", "alpha=10"),
     "covisits": lambda: stage("covisits"),
     "plain_neighbourhoods": plain_neighbourhoods,
     "plain_covisits": plain_covisits,
-    "als": als,
+    "mllib_als": als,
 }
 
-# A step that is named twice reports its second time, so the first warms the session.
+# A step that is named twice reports its second time, so the first warms the session. A model's name
+# is a step too.
 for step in steps:
     with timed(step):
-        STEPS[step]()
+        STEPS.get(step, partial(recommend, step))()

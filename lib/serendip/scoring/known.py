@@ -16,7 +16,7 @@ from serendip.warehouse.pieces import Pieces
 
 _REMEDIES = {
     "categories": "the POIs' categories, and there are none. Ingest check-ins with a category column or "
-    "with --pois, or choose another model.",
+    "with --pois, or set model = 'discovery_v1'.",
     "coordinates": "the POIs' coordinates, and there are none. Ingest check-ins with latitude and longitude "
     "or with --pois, or choose another model.",
     "times": "the check-ins' times, and there are none. Ingest check-ins with a time column, or choose "
