@@ -1,0 +1,82 @@
+"""Training examples: a user's candidates at some point of their history, and which they went on to visit."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from serendip.models.lists import contained
+from serendip.models.plus.candidates import Candidates, candidates_for
+from serendip.models.plus.features import FEATURES, features_of
+from serendip.models.plus.splitting import earlier
+from serendip.models.plus.survey import Survey
+from serendip.models.region import Region
+
+ROWS_PER_CASE = 64
+_SHARES_KNOWN = (0.7, 0.85, 0.5)
+
+
+class Examples(NamedTuple):
+    """A case is one user at one split, with `ROWS_PER_CASE` candidates. It holds no user's or POI's number.
+
+    `features` is by case, row and feature, NaN where the region lacks one. `gains` is above 0 for the places
+    that the user went on to visit. `counts` says how many candidates a row stands for, and is 0 for padding.
+    """
+
+    features: np.ndarray
+    gains: np.ndarray
+    counts: np.ndarray
+
+
+def joined(parts: list[Examples]) -> Examples:
+    rows = np.empty((0, ROWS_PER_CASE), np.float32)
+    nothing = Examples(np.empty((*rows.shape, len(FEATURES)), np.float16), rows, rows)
+    return Examples(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+
+
+def examples_from(region: Region, budget: int, seed: int) -> Examples:
+    """At most `budget` rows. A further split is made only if the earlier ones left half of them unused."""
+    chance = np.random.default_rng(seed)
+    parts: list[Examples] = []
+    wanted = room = budget // ROWS_PER_CASE
+    for share in _SHARES_KNOWN:
+        if room > wanted // 2:
+            parts += _cases(region, earlier(region, share, chance), room, chance)
+            room = wanted - sum(len(part.gains) for part in parts)
+    return joined(parts)
+
+
+def _cases(region: Region, known: Region, room: int, chance: np.random.Generator) -> Iterator[Examples]:
+    discovered = (region.matrix > 0) > (known.matrix > 0)
+    users = np.flatnonzero(discovered @ known.allowed)
+    if not len(users):
+        return
+    survey = Survey(known)
+    # Some users' discoveries are none of their candidates, and those teach nothing.
+    for found in candidates_for(survey, chance.permutation(users)[: 2 * room]):
+        cases = _sampled(survey, found, discovered[found.users], chance)
+        yield Examples(*(part[:room] for part in cases))
+        room -= len(cases.gains)
+        if room <= 0:
+            return
+
+
+def _sampled(
+    survey: Survey, found: Candidates, discovered: csr_array, chance: np.random.Generator
+) -> Examples:
+    """Each user's hits, and a random few of their misses that stand for all."""
+    hits = found.eligible & contained(found.pois, discovered.indptr, discovered.indices, survey.poi_count)
+    misses = found.eligible & ~hits
+    rows = np.flatnonzero(hits.any(axis=1))[:, None]
+    columns = np.argsort(chance.random(hits.shape) - 2 * hits - misses, axis=1)[rows[:, 0], :ROWS_PER_CASE]
+    features = np.full((*columns.shape, len(FEATURES)), np.nan, np.float16)
+    for name, values in features_of(survey, found).items():
+        features[..., FEATURES.index(name)] = np.broadcast_to(values, hits.shape)[rows, columns]
+    kept_hits, kept_misses = hits[rows, columns], misses[rows, columns]
+    stand_for = misses.sum(axis=1)[rows] / np.maximum(kept_misses.sum(axis=1, keepdims=True), 1)
+    # Precision counts every hit alike and recall every user alike. The root is between the two.
+    gains = kept_hits / np.sqrt(np.diff(discovered.indptr)[rows])
+    return Examples(
+        features, gains.astype(np.float32), (kept_hits + kept_misses * stand_for).astype(np.float32)
+    )

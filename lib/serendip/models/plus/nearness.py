@@ -1,0 +1,57 @@
+"""How near a place is to a user's places."""
+
+import numpy as np
+
+from serendip.geography import EARTH_RADIUS_KM, unit_vectors
+from serendip.models.compiled import kernel
+from serendip.models.plus.strongest import strongest
+from serendip.models.plus.trails import Trails
+from serendip.models.region import Region
+
+_MAX_ANCHORS = 64
+
+
+def points_of(region: Region) -> np.ndarray:
+    """Each POI's x, y and z in km. One without a position is at the Earth's centre, far from all others."""
+    if region.coordinates is None:
+        return np.zeros((region.matrix.shape[1], 3), np.float32)
+    return np.nan_to_num(EARTH_RADIUS_KM * unit_vectors(*region.coordinates.T)).astype(np.float32, order="C")
+
+
+@kernel
+def nearness(
+    trails: Trails, weights: np.ndarray, points: np.ndarray, user: int, pois: np.ndarray, km: float
+) -> np.ndarray:
+    """The weighted mean of 1 / (1 + (distance / km)²) from each of `pois` to the user's weightiest places."""
+    xs, ys, zs = (
+        np.empty(len(pois), np.float32),
+        np.empty(len(pois), np.float32),
+        np.empty(len(pois), np.float32),
+    )
+    sums = np.empty(len(pois), np.float32)
+    for index, poi in enumerate(pois):
+        xs[index], ys[index], zs[index], sums[index] = points[poi, 0], points[poi, 1], points[poi, 2], 0
+    start, square, total = trails.starts[user], np.float32(km * km), 1e-9
+    for anchor in strongest(weights[start : trails.starts[user + 1]], _MAX_ANCHORS):
+        poi, weight = trails.pois[start + anchor], weights[start + anchor]
+        x, y, z = points[poi, 0], points[poi, 1], points[poi, 2]
+        if x or y or z:
+            total += weight
+            for index in range(len(sums)):
+                dx, dy, dz = xs[index] - x, ys[index] - y, zs[index] - z
+                sums[index] += weight / (square + dx * dx + dy * dy + dz * dz)
+    for index in range(len(sums)):
+        sums[index] *= square / total
+    return sums
+
+
+@kernel
+def nearness_by_row(
+    trails: Trails, weights: np.ndarray, points: np.ndarray, users: np.ndarray, pois: np.ndarray, km: float
+) -> np.ndarray:
+    """`nearness` for each user's row of `pois`."""
+    values = np.empty(pois.shape, np.float32)
+    for row, user in enumerate(users):
+        for column, value in enumerate(nearness(trails, weights, points, user, pois[row], km)):
+            values[row, column] = value
+    return values

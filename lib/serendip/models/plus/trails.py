@@ -1,0 +1,77 @@
+"""Each user's places in the order of discovery, and each place's visitors in the order of arrival."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from serendip.models.region import History, Region
+
+# A place's recency is a half when the user has been to this many others since.
+_RECENT_PLACES = 10
+
+
+class Trails(NamedTuple):
+    """A step is one user at one POI. The arrays from `users` to `arrival_of` have an entry for each step.
+
+    `hours` dates the first visit, `recency` falls from 1 with the last, and `weights` says how much the place
+    tells about the user. `arrivals` lists the steps by POI and time, and `arrival_of` is its inverse.
+    """
+
+    timed: bool
+    starts: np.ndarray
+    users: np.ndarray
+    pois: np.ndarray
+    checkins: np.ndarray
+    hours: np.ndarray
+    recency: np.ndarray
+    weights: np.ndarray
+    arrival_of: np.ndarray
+    arrivals: np.ndarray
+    poi_starts: np.ndarray
+
+
+def timed_history(region: Region) -> History | None:
+    """The check-ins that have a time, or None if no two times differ."""
+    if region.history is None:
+        return None
+    known = np.isfinite(region.history.times)
+    history = region.history if known.all() else History(*(column[known] for column in region.history))
+    return history if known.any() and np.ptp(history.times) > 0 else None
+
+
+def trails_of(region: Region, history: History | None) -> Trails:
+    matrix = region.matrix
+    starts = matrix.indptr.astype(np.int64)
+    users = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(starts))
+    first, last = _first_and_last(region, users, history)
+    recency = np.ones(len(users), np.float32)
+    if history is not None:
+        places_since = starts[users + 1] - 1 - np.arange(len(users))
+        recency[_ordered(users, last)] = 1 / (1 + places_since / _RECENT_PLACES)
+    order = _ordered(users, first)
+    pois, checkins = matrix.indices[order].astype(np.int32), matrix.data[order].astype(np.float32)
+    first, recency = first[order], recency[order]
+    arrivals = _ordered(pois, first).astype(np.int32)
+    arrival_of = np.empty_like(arrivals)
+    arrival_of[arrivals] = np.arange(len(arrivals))
+    hours = ((first - first.max(initial=0)) / 3600).astype(np.float32)
+    weights = (0.25 + recency) * (1 + np.log(checkins) / 2)
+    steps = (users, pois, checkins, hours, recency, weights, arrival_of)
+    return Trails(history is not None, starts, *steps, arrivals, region.visits.poi_starts)
+
+
+def _first_and_last(region: Region, users: np.ndarray, history: History | None) -> np.ndarray:
+    """The seconds from the region's first check-in to each pair's first and last. 0 if it has no time."""
+    times = np.zeros((2, len(users)), np.int64)
+    if history is not None:
+        width = np.int64(region.matrix.shape[1])
+        pairs = np.searchsorted(users * width + region.matrix.indices, history.users * width + history.pois)
+        seconds = (history.times - history.times.min()).astype(np.int64)
+        np.maximum.at(times[1], pairs, seconds)
+        times[0] = times[1]
+        np.minimum.at(times[0], pairs, seconds)
+    return times
+
+
+def _ordered(groups: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    return np.argsort(groups * np.int64(seconds.max(initial=0) + 1) + seconds, kind="stable")

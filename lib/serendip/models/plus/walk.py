@@ -1,0 +1,179 @@
+"""Finds candidates by walking from a user's places to their other visitors, and on to where those went.
+
+Each leg has a limit, so neither a heavy user nor a famous place costs more than a fixed number of steps.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from serendip.models.base import NO_POI
+from serendip.models.compiled import inner, kernel
+from serendip.models.plus.nearness import nearness
+from serendip.models.plus.strongest import strongest
+from serendip.models.plus.trails import Trails
+
+SIGNALS = ("neighbours", "alike", "most_alike", "company", "lately", "same_outing", "same_spell")
+_NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY, _LATELY, _SAME_OUTING, _SAME_SPELL = range(len(SIGNALS))
+
+_MAX_OWN_PLACES = 128
+_MAX_MEETINGS = 4096
+_MAX_THEIR_PLACES = 160
+_ADJACENT_STEPS = 3
+
+
+class Scratch(NamedTuple):
+    """One user's sums, by POI and by other user. `reached` and `met` list the rows that are in use."""
+
+    signals: np.ndarray
+    seen: np.ndarray
+    reached: np.ndarray
+    overlaps: np.ndarray
+    met: np.ndarray
+
+
+def scratch_for(allowed: np.ndarray, user_count: int) -> Scratch:
+    """A guarded POI counts as seen from the start, so it is never reached."""
+    return Scratch(
+        np.zeros((len(allowed), len(SIGNALS)), np.float32),
+        ~allowed,
+        np.empty(len(allowed) + 1, np.int32),
+        np.zeros((user_count, 2), np.float32),
+        np.empty(user_count + 1, np.int32),
+    )
+
+
+@kernel
+def walk(
+    trails: Trails,
+    points: np.ndarray,
+    scratch: Scratch,
+    users: np.ndarray,
+    pois: np.ndarray,
+    signals: np.ndarray,
+    appeal: np.ndarray,
+    knobs: np.ndarray,
+) -> None:
+    """Adds the most promising POIs to those in each user's row of `pois`, and gives the `signals` of all."""
+    for row, user in enumerate(users):
+        taken = _take(trails, scratch, user, pois[row])
+        start = trails.starts[user]
+        own = strongest(trails.weights[start : trails.starts[user + 1]], _MAX_OWN_PLACES)
+        met, reached = _meet(trails, scratch, user, own, taken, knobs)
+        likeness = _likeness(trails, scratch, met, knobs)
+        reached = _follow(trails, scratch, strongest(likeness, int(knobs[0])), likeness, reached)
+
+        found = scratch.reached[taken:reached]
+        promise = nearness(trails, trails.weights, points, user, found, knobs[1])
+        for index, poi in enumerate(found):
+            support = (
+                scratch.signals[poi, _ALIKE]
+                + knobs[3] * scratch.signals[poi, _MOST_ALIKE]
+                + knobs[4] * scratch.signals[poi, _SAME_OUTING]
+            )
+            promise[index] = support * (promise[index] + knobs[2]) * appeal[poi]
+        given = 0
+        while pois[row, given] != NO_POI:
+            given += 1
+        for column, index in enumerate(strongest(promise, pois.shape[1] - given)):
+            pois[row, given + column] = found[index]
+        _hand_over(scratch, pois[row], signals[row], met, reached)
+
+
+@inner
+def _reach(seen: np.ndarray, reached: np.ndarray, poi: int, count: int) -> int:
+    """Lists `poi` unless it has been seen, without a branch, and returns the new count."""
+    reached[count] = poi
+    count += not seen[poi]
+    seen[poi] = True
+    return count
+
+
+@inner
+def _take(trails: Trails, scratch: Scratch, user: int, given: np.ndarray) -> int:
+    """Reaches the POIs that the walk must not propose: the user's own, and those given already."""
+    count = 0
+    for step in range(trails.starts[user], trails.starts[user + 1]):
+        count = _reach(scratch.seen, scratch.reached, trails.pois[step], count)
+    for poi in given:
+        if poi != NO_POI:
+            count = _reach(scratch.seen, scratch.reached, poi, count)
+    return count
+
+
+@inner
+def _meet(
+    trails: Trails, scratch: Scratch, user: int, own: np.ndarray, reached: int, knobs: np.ndarray
+) -> tuple[int, int]:
+    """Sums the overlap with those who came to the user's places, and notes what they found about then.
+
+    At a crowded place it meets those who arrived nearest in time. Returns the counts of met and reached.
+    """
+    met, limit = 0, _MAX_MEETINGS // max(len(own), 8)
+    for offset in own:
+        step = trails.starts[user] + offset
+        first, end = trails.poi_starts[trails.pois[step]], trails.poi_starts[trails.pois[step] + 1]
+        rarity = (end - first) ** -knobs[5]
+        weight = rarity * trails.weights[step]
+        first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
+        for theirs in trails.arrivals[first : min(first + limit, end)]:
+            other = trails.users[theirs]
+            if other == user:
+                continue
+            scratch.met[met] = other
+            met += scratch.overlaps[other, 0] == 0
+            scratch.overlaps[other, 0] += weight
+            if not trails.timed:
+                continue
+            scratch.overlaps[other, 1] += rarity / (1 + abs(trails.hours[theirs] - trails.hours[step]))
+            earliest = max(theirs - _ADJACENT_STEPS, trails.starts[other])
+            for adjacent in range(earliest, min(theirs + _ADJACENT_STEPS + 1, trails.starts[other + 1])):
+                poi, hours = trails.pois[adjacent], abs(trails.hours[adjacent] - trails.hours[theirs])
+                reached = _reach(scratch.seen, scratch.reached, poi, reached)
+                scratch.signals[poi, _SAME_OUTING] += weight / (1 + hours / 3)
+                scratch.signals[poi, _SAME_SPELL] += weight
+    return met, reached
+
+
+@kernel
+def _likeness(trails: Trails, scratch: Scratch, met: int, knobs: np.ndarray) -> np.ndarray:
+    """Each overlap over the root of the other's number of places, scaled so that the largest is 1."""
+    likeness, largest = np.empty(met, np.float32), 0.0
+    for index, other in enumerate(scratch.met[:met]):
+        places = trails.starts[other + 1] - trails.starts[other]
+        likeness[index] = scratch.overlaps[other, 0] / np.sqrt(places + knobs[6])
+        largest = max(largest, likeness[index])
+    for index in range(met):
+        likeness[index] /= largest
+    return likeness
+
+
+@inner
+def _follow(trails: Trails, scratch: Scratch, chosen: np.ndarray, likeness: np.ndarray, reached: int) -> int:
+    """Adds the chosen neighbours' votes to their latest places, and returns the count of reached."""
+    for index in chosen:
+        other, alike = scratch.met[index], likeness[index]
+        end, company = trails.starts[other + 1], scratch.overlaps[other, 1] ** 2
+        for step in range(max(trails.starts[other], end - _MAX_THEIR_PLACES), end):
+            poi = np.uint32(trails.pois[step])
+            reached = _reach(scratch.seen, scratch.reached, poi, reached)
+            scratch.signals[poi, _NEIGHBOURS] += np.float32(1)
+            scratch.signals[poi, _ALIKE] += alike
+            scratch.signals[poi, _MOST_ALIKE] += alike * alike * alike
+            scratch.signals[poi, _COMPANY] += company
+            scratch.signals[poi, _LATELY] += alike * trails.recency[step]
+    return reached
+
+
+@inner
+def _hand_over(scratch: Scratch, pois: np.ndarray, signals: np.ndarray, met: int, reached: int) -> None:
+    """Copies out the signals of `pois`, and clears the scratch for the next user."""
+    for signal in range(len(signals)):
+        for column, poi in enumerate(pois):
+            signals[signal, column] = 0 if poi == NO_POI else scratch.signals[poi, signal]
+    for poi in scratch.reached[:reached]:
+        scratch.seen[poi] = False
+        for signal in range(len(signals)):
+            scratch.signals[poi, signal] = 0
+    for other in scratch.met[:met]:
+        scratch.overlaps[other, 0] = scratch.overlaps[other, 1] = 0
