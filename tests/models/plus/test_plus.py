@@ -23,7 +23,7 @@ from serendip.models.unexpectedness import mean_npmi
 
 USERS, POIS, KINDS = 240, 400, 10
 EVERYONE = np.arange(USERS)
-MODEL = DiscoveryPlus()
+MODEL = DiscoveryPlus(gives_way=False)
 UNTRAINED = MODEL.train([])
 
 
@@ -158,16 +158,14 @@ def test_training_finds_the_feature_that_tells(town):
     examples = MODEL.examples(town, 20_000)
     telling = FEATURES.index("returns")
     examples.features[..., telling] = examples.gains > 0
-    scores = Ranker.from_json(MODEL.train([examples])).scores(
-        np.nan_to_num(examples.features).transpose(0, 2, 1)
-    )
+    scores = Ranker.from_json(MODEL.train([examples])).scores(examples.features.transpose(0, 2, 1))
     best = np.where(examples.counts > 0, scores, -np.inf).argmax(axis=1)
     assert np.mean(examples.gains[np.arange(len(best)), best] > 0) > 0.95
 
 
 def test_a_split_hides_the_latest_checkins_and_guards_what_only_they_made_common():
     region = region_of([0, 0, 1, 1, 2, 2, 3, 3], [0, 1, 0, 1, 1, 0, 0, 2], poi_count=3)
-    known = earlier(region, 0.5, np.random.default_rng(0))
+    known = earlier(region, 0.5, False, np.random.default_rng(0))
     assert known.matrix.toarray().tolist() == [[1, 0, 0], [1, 0, 0], [0, 1, 0], [1, 0, 0]]
     assert (region.allowed.tolist(), known.allowed.tolist()) == ([True, True, False], [True, False, False])
 
@@ -179,7 +177,10 @@ def test_a_ranker_with_other_features_is_refused(town):
 
 
 def test_adventure_lists_less_known_places_of_more_kinds(town):
-    lists = [DiscoveryPlus(adventure=level).rank(town, EVERYONE[1:], 8).pois for level in (0, 0.5, 1)]
+    lists = [
+        DiscoveryPlus(adventure=level, gives_way=False).rank(town, EVERYONE[1:], 8).pois
+        for level in (0, 0.5, 1)
+    ]
     fame = [town.visitors[pois].mean() for pois in lists]
     kinds = [sum(len(set(row)) for row in town.categories[pois]) for pois in lists]
     assert fame[0] > fame[1] > fame[2]
@@ -216,7 +217,9 @@ def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step)
     ],
 )
 def test_the_first_reason_is_what_the_ranker_weighs(town, weights, reason):
-    lists = DiscoveryPlus(adventure=0).rank(replace(town, ranker=weighing(**weights)), EVERYONE[1:], 1)
+    lists = DiscoveryPlus(adventure=0, gives_way=False).rank(
+        replace(town, ranker=weighing(**weights)), EVERYONE[1:], 1
+    )
     assert {phrase.split("; ")[0] for phrase in lists.reasons.to_pylist()} == {reason}
 
 

@@ -1,4 +1,4 @@
-"""The places that may be listed for a user: relevant or to their taste, unexpected, and novel."""
+"""The places worth scoring for a user, and which are relevant or to their taste, unexpected, and novel."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from serendip.models.base import NO_POI
+from serendip.models.lists import empty_lists, fill
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.tastes import suited_to_travellers
@@ -13,15 +14,18 @@ from serendip.models.plus.walk import SIGNALS, scratch_for, walk
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
 from serendip.models.unexpectedness import mean_npmi
 
-WIDTH = 256
+_WIDTH = 384
+_SUITED = 64
 # Co-visits are counted once for many users, but features are made for few, to stay in the processor's cache.
 _CELLS_PER_WALK = 2_000_000
 _CELLS_PER_BATCH = 32_768
-KNOBS = np.array([300, 0.3, 0.02, 0, 2, 0.3, 5, -0.3, 80])
 
 
 class Candidates(NamedTuple):
-    """A row for each of `users`. Only the cells that are `eligible` mean anything."""
+    """A row for each of `users`. All are scored, but only those that are `eligible` may be listed.
+
+    `famous` gives the columns of the places that the fallback would list, in its order.
+    """
 
     users: np.ndarray
     pois: np.ndarray
@@ -29,10 +33,14 @@ class Candidates(NamedTuple):
     by_taste: np.ndarray
     signals: np.ndarray
     npmi: np.ndarray
-    novelty: np.ndarray
+    famous: np.ndarray
 
 
-def candidates_for(survey: Survey, users: np.ndarray, width: int = WIDTH) -> Iterator[Candidates]:
+def width_for(top_n: int) -> int:
+    return max(_WIDTH, 3 * (_SUITED + top_n))
+
+
+def candidates_for(survey: Survey, users: np.ndarray, width: int = _WIDTH) -> Iterator[Candidates]:
     """Up to `width` candidates for each of `users`, in batches."""
     per_walk, per_batch = (max(cells // width, 1) for cells in (_CELLS_PER_WALK, _CELLS_PER_BATCH))
     for start in range(0, len(users), per_walk):
@@ -42,25 +50,19 @@ def candidates_for(survey: Survey, users: np.ndarray, width: int = WIDTH) -> Ite
 
 
 def _find(survey: Survey, users: np.ndarray, width: int) -> Candidates:
+    """The first third of a row is for a traveller's tastes and for the fallback's places."""
     region = survey.region
-    pois = np.full((len(users), width), NO_POI, np.int32)
-    pois[:, : width // 4] = suited_to_travellers(survey, users, width // 4)
-    by_taste = pois != NO_POI
+    given = empty_lists(users, width // 3)
+    given[:, :_SUITED] = suited_to_travellers(survey, users, _SUITED)
+    by_taste = given != NO_POI
+    fill(given, region.visits, users, survey.by_fame)
+    famous = np.argsort(survey.fame_ranks[given], axis=1, kind="stable").astype(np.int32)
+    rest = ((0, 0), (0, width - given.shape[1]))
+    pois, by_taste = np.pad(given, rest, constant_values=NO_POI), np.pad(by_taste, rest)
     signals = np.empty((len(users), len(SIGNALS), width), np.float32)
-    appeal = (region.visitors + 1.0) ** -KNOBS[7]
-    appeal[region.ranked_by(region.visitors)[: int(KNOBS[8])]] = 1e9
-    walk(
-        survey.trails,
-        survey.points,
-        scratch_for(region.allowed, survey.user_count),
-        users,
-        pois,
-        signals,
-        appeal,
-        KNOBS,
-    )
-    novelties = novelty(novelties_in(region), region.visits, users, pois)
-    # Where novelty is unknown, for want of categories, it is no obstacle.
-    pois[novelties < NOVEL_FROM] = NO_POI
+    walk(survey.trails, survey.points, scratch_for(region.allowed, survey.user_count), users, pois, signals)
     npmi = mean_npmi(region.visits, users, pois)
-    return Candidates(users, pois, npmi < UNEXPECTED_BELOW, by_taste, signals, npmi, novelties)
+    # Where novelty is unknown, for want of categories, it is no obstacle.
+    familiar = novelty(novelties_in(region), region.visits, users, pois) < NOVEL_FROM
+    eligible = (by_taste | signals.any(axis=1)) & (npmi < UNEXPECTED_BELOW) & ~familiar
+    return Candidates(users, pois, eligible, by_taste, signals, npmi, famous)

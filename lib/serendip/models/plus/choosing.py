@@ -1,61 +1,30 @@
-"""Turns scored candidates into a list that is varied in kind and within easy reach."""
+"""Turns scored candidates into a list of varied kinds, and decides where it should end."""
 
 import numpy as np
 
 from serendip.models.base import NO_POI
-from serendip.models.compiled import kernel
-from serendip.models.plus.survey import Survey
+from serendip.models.compiled import inner, kernel
 
-# Each at `adventure` = 1, in the logarithm of a score.
-_FAME_PENALTY = 0.6
-_REPEAT_PENALTY = 0.6
-_REACH_PENALTY = 0.5
-_REACH_KM = 5
-_FAVOURITES = 16
-
-
-def tilts(survey: Survey, pois: np.ndarray, likely: np.ndarray, adventure: float) -> dict[str, np.ndarray]:
-    """What each candidate loses for being famous, and for lying far from the user's likeliest ones."""
-    return {
-        "fame": -adventure * _FAME_PENALTY * survey.place_facts["visitors"][pois],
-        "reach": -_REACH_PENALTY * np.log1p(_km_from_centre(survey.points[pois], likely) / _REACH_KM),
-    }
-
-
-def repeat_penalties(survey: Survey, adventure: float) -> np.ndarray:
-    """What a candidate loses once its category is in the list. An unknown category is no repeat."""
-    return np.append(np.full(survey.kind_count - 1, adventure * _REPEAT_PENALTY), 0)
-
-
-def _km_from_centre(points: np.ndarray, likely: np.ndarray) -> np.ndarray:
-    """The centre is the favourite that is nearest to the other favourites."""
-    rows = np.arange(len(points))[:, None]
-    best = np.argsort(-likely, axis=1, kind="stable")[:, :_FAVOURITES]
-    favourites, real = points[rows, best], np.isfinite(likely[rows, best])
-    apart = (np.linalg.norm(favourites[:, :, None] - favourites[:, None], axis=3) * real[:, None]).sum(axis=2)
-    centres = favourites[rows, np.where(real, apart, np.inf).argmin(axis=1)[:, None]]
-    known = points.any(axis=2) & centres.any(axis=2)
-    return np.where(known, np.linalg.norm(points - centres, axis=2), _REACH_KM)
+# The share of a list's worth that is not worth a place of the model's own.
+_MARGIN = 0.02
 
 
 @kernel
 def choose(
-    scores: np.ndarray, kinds: np.ndarray, penalties: np.ndarray, top_n: int
+    scores: np.ndarray, kinds: np.ndarray, repeat_tilts: np.ndarray, top_n: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The columns of each row's best `top_n`, and their scores when they were chosen.
+    """The columns of each row's best `top_n`, and their scores when they were chosen. It uses up `scores`.
 
-    The first choice of a kind costs the others of that kind its entry in `penalties`. A score of minus
-    infinity is never chosen, and ties go to the first column.
+    The first choice of a kind adds its repeat tilt to the others of that kind. A score of minus infinity is
+    never chosen, and ties go to the first column.
     """
-    columns = np.empty((len(scores), top_n), np.int32)
-    chosen = np.empty((len(scores), top_n))
-    for row in range(len(scores)):
-        left = scores[row].copy()
+    columns, chosen = np.empty((len(scores), top_n), np.int32), np.empty((len(scores), top_n))
+    for row, left in enumerate(scores):
         for rank in range(top_n):
             best, highest = NO_POI, -np.inf
-            for column in range(len(left)):
-                if left[column] > highest:
-                    best, highest = column, left[column]
+            for column, score in enumerate(left):
+                if score > highest:
+                    best, highest = column, score
             columns[row, rank], chosen[row, rank] = best, highest
             if best == NO_POI:
                 continue
@@ -63,6 +32,44 @@ def choose(
             for earlier in columns[row, :rank]:
                 repeated |= kinds[row, earlier] == kind
             for column in range(0 if repeated else len(left)):
-                left[column] -= penalties[kind] * (kinds[row, column] == kind)
+                left[column] += repeat_tilts[kind] * (kinds[row, column] == kind)
             left[best] = -np.inf
     return columns, chosen
+
+
+@kernel
+def give_way(columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, rows: np.ndarray) -> None:
+    """Ends each list in `rows` early if the `famous` columns that would fill it are of clearly more `worth`.
+
+    The best places for a newcomer, or in a small town, often fail the three tests, and only the fallback may
+    list those.
+    """
+    totals, listed = np.empty(columns.shape[1] + 1), np.empty(worth.shape[1], np.int8)
+    for row in rows:
+        length, highest = _totals(columns[row], worth[row], famous[row], listed, totals)
+        while totals[length] < highest * (1 - _MARGIN):
+            length -= 1
+            columns[row, length] = NO_POI
+
+
+@inner
+def _totals(
+    columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, listed: np.ndarray, totals: np.ndarray
+) -> tuple[int, float]:
+    """The worth of the filled list for each length of its own part. Returns the longest and the highest."""
+    filler, own, last = 1, 2, len(columns) - 1
+    for column in range(len(listed)):
+        listed[column] = 0
+    total = 0.0
+    for column in famous[: len(columns)]:
+        listed[column], total = filler, total + worth[column]
+    totals[0] = highest = total
+    for length, column in enumerate(columns):
+        if column == NO_POI:
+            return length, highest
+        if listed[column] != filler:
+            while listed[famous[last]] != filler:
+                last -= 1
+            listed[famous[last]], total = 0, total + worth[column] - worth[famous[last]]
+        listed[column], totals[length + 1], highest = own, total, max(highest, total)
+    return len(columns), highest

@@ -1,11 +1,13 @@
 """Training examples: a user's candidates at some point of their history, and which they went on to visit."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from serendip.models.base import NO_POI
 from serendip.models.lists import contained
 from serendip.models.plus.candidates import Candidates, candidates_for
 from serendip.models.plus.features import FEATURES, features_of
@@ -14,13 +16,15 @@ from serendip.models.plus.survey import Survey
 from serendip.models.region import Region
 
 ROWS_PER_CASE = 64
-_SHARES_KNOWN = (0.7, 0.85, 0.5)
+_CASES_PER_SPLIT = 500
+# A cut in each user's history teaches what comes next, and one cut for all what brings people back.
+_SPLITS = [(share, at_once) for share in (0.7, 0.85, 0.5) for at_once in (True, False)]
 
 
 class Examples(NamedTuple):
     """A case is one user at one split, with `ROWS_PER_CASE` candidates. It holds no user's or POI's number.
 
-    `features` is by case, row and feature, NaN where the region lacks one. `gains` is above 0 for the places
+    `features` is by case, row and feature. `gains` is above 0 for the places
     that the user went on to visit. `counts` says how many candidates a row stands for, and is 0 for padding.
     """
 
@@ -36,20 +40,22 @@ def joined(parts: list[Examples]) -> Examples:
 
 
 def examples_from(region: Region, budget: int, seed: int) -> Examples:
-    """At most `budget` rows. A further split is made only if the earlier ones left half of them unused."""
+    """At most `budget` rows. A small budget is spent on few splits, for each costs a pass over the region."""
     chance = np.random.default_rng(seed)
+    room = budget // ROWS_PER_CASE
+    splits = _SPLITS[: max(room // _CASES_PER_SPLIT, 2)]
     parts: list[Examples] = []
-    wanted = room = budget // ROWS_PER_CASE
-    for share in _SHARES_KNOWN:
-        if room > wanted // 2:
-            parts += _cases(region, earlier(region, share, chance), room, chance)
-            room = wanted - sum(len(part.gains) for part in parts)
+    for index, split in enumerate(splits):
+        if allowance := math.ceil(room / (len(splits) - index)):
+            cases = joined(list(_cases(region, earlier(region, *split, chance), allowance, chance)))
+            parts.append(cases)
+            room -= len(cases.gains)
     return joined(parts)
 
 
 def _cases(region: Region, known: Region, room: int, chance: np.random.Generator) -> Iterator[Examples]:
     discovered = (region.matrix > 0) > (known.matrix > 0)
-    users = np.flatnonzero(discovered @ known.allowed)
+    users = np.flatnonzero((discovered @ known.allowed) & (np.diff(known.matrix.indptr) > 0))
     if not len(users):
         return
     survey = Survey(known)
@@ -66,13 +72,11 @@ def _sampled(
     survey: Survey, found: Candidates, discovered: csr_array, chance: np.random.Generator
 ) -> Examples:
     """Each user's hits, and a random few of their misses that stand for all."""
-    hits = found.eligible & contained(found.pois, discovered.indptr, discovered.indices, survey.poi_count)
-    misses = found.eligible & ~hits
+    hits = contained(found.pois, discovered.indptr, discovered.indices, survey.poi_count)
+    misses = (found.pois != NO_POI) & ~hits
     rows = np.flatnonzero(hits.any(axis=1))[:, None]
     columns = np.argsort(chance.random(hits.shape) - 2 * hits - misses, axis=1)[rows[:, 0], :ROWS_PER_CASE]
-    features = np.full((*columns.shape, len(FEATURES)), np.nan, np.float16)
-    for name, values in features_of(survey, found).items():
-        features[..., FEATURES.index(name)] = np.broadcast_to(values, hits.shape)[rows, columns]
+    features = features_of(survey, found)[rows, :, columns].astype(np.float16)
     kept_hits, kept_misses = hits[rows, columns], misses[rows, columns]
     stand_for = misses.sum(axis=1)[rows] / np.maximum(kept_misses.sum(axis=1, keepdims=True), 1)
     # Precision counts every hit alike and recall every user alike. The root is between the two.

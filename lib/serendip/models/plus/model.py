@@ -1,17 +1,21 @@
 """The model as the rest of Serendip sees it."""
 
-from typing import Annotated, ClassVar
+from collections.abc import Callable, Hashable
+from typing import Annotated, ClassVar, TypeVar
 
 import numpy as np
 from pydantic import Field
 
 from serendip.models.base import Fact, Lists, Model
 from serendip.models.plus.examples import Examples, examples_from, joined
-from serendip.models.plus.listing import lists_for
+from serendip.models.plus.listing import bars_of, lists_for
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.survey import Survey
+from serendip.models.plus.tilts import Leaning
 from serendip.models.plus.training import fitted
 from serendip.models.region import Region
+
+T = TypeVar("T")
 
 
 class DiscoveryPlus(Model):
@@ -21,6 +25,8 @@ class DiscoveryPlus(Model):
     sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"adventure": (0, 0.25, 0.5, 0.75, 1)}
 
     adventure: Annotated[float, Field(ge=0, le=1)] = 0.5
+    compactness: Annotated[float, Field(ge=0, le=1)] = 0.5
+    gives_way: bool = True
     seed: Annotated[int, Field(ge=0)] = 0
     training_rows: Annotated[int, Field(ge=0, le=2_000_000)] = 400_000
 
@@ -34,13 +40,18 @@ class DiscoveryPlus(Model):
         return fitted(joined(ordered), self.seed).to_json()
 
     def rank(self, region: Region, users: np.ndarray, top_n: int) -> Lists:
-        ranker = Ranker.from_json(region.ranker or self._own_ranker(region))
-        if Survey not in region.memo:
-            region.memo[Survey] = Survey(region)
-        return lists_for(region.memo[Survey], ranker, users, top_n, self.adventure)
+        saved = region.ranker or _once(
+            region,
+            (Ranker, self.seed, self.training_rows),
+            lambda: self.train([self.examples(region, self.training_rows)]),
+        )
+        ranker, survey = Ranker.from_json(saved), _once(region, Survey, lambda: Survey(region))
+        bars = _once(region, (saved, top_n), lambda: bars_of(survey, ranker, top_n))
+        leaning = Leaning(self.adventure, self.compactness, self.gives_way)
+        return lists_for(survey, ranker, bars, leaning, users, top_n)
 
-    def _own_ranker(self, region: Region) -> bytes:
-        key = (Ranker, self.seed, self.training_rows)
-        if key not in region.memo:
-            region.memo[key] = self.train([self.examples(region, self.training_rows)])
-        return region.memo[key]
+
+def _once(region: Region, key: Hashable, work: Callable[[], T]) -> T:
+    if key not in region.memo:
+        region.memo[key] = work()
+    return region.memo[key]

@@ -15,25 +15,36 @@ def points_of(region: Region) -> np.ndarray:
     """Each POI's x, y and z in km. One without a position is at the Earth's centre, far from all others."""
     if region.coordinates is None:
         return np.zeros((region.matrix.shape[1], 3), np.float32)
-    return np.nan_to_num(EARTH_RADIUS_KM * unit_vectors(*region.coordinates.T)).astype(np.float32, order="C")
+    vectors = unit_vectors(*region.coordinates.T)
+    vectors[np.isnan(vectors).any(axis=1)] = 0
+    return (EARTH_RADIUS_KM * vectors).astype(np.float32, order="C")
+
+
+def cells_of(points: np.ndarray, km: float) -> np.ndarray:
+    """Numbers the cubes of side `km` that the points are in."""
+    keys = np.floor(points / km).astype(np.int64) @ np.array([1, 1 << 20, 1 << 40])
+    return np.unique(keys, return_inverse=True)[1]
 
 
 @kernel
 def nearness(
-    trails: Trails, weights: np.ndarray, points: np.ndarray, user: int, pois: np.ndarray, km: float
+    trails: Trails, points: np.ndarray, user: int, pois: np.ndarray, km: float, power: int
 ) -> np.ndarray:
-    """The weighted mean of 1 / (1 + (distance / km)²) from each of `pois` to the user's weightiest places."""
-    xs, ys, zs = (
-        np.empty(len(pois), np.float32),
-        np.empty(len(pois), np.float32),
-        np.empty(len(pois), np.float32),
-    )
-    sums = np.empty(len(pois), np.float32)
+    """The weighted mean of 1 / (1 + (distance / km)²) from each of `pois` to the user's weightiest places.
+
+    They are weighted by that `power` of their recency, or if it is 0, by the trails' weights.
+    """
+    start = trails.starts[user]
+    weights = np.empty(trails.starts[user + 1] - start, np.float32)
+    for index in range(len(weights)):
+        weights[index] = trails.recency[start + index] ** power if power else trails.weights[start + index]
+    xs, ys = np.empty(len(pois), np.float32), np.empty(len(pois), np.float32)
+    zs, sums = np.empty(len(pois), np.float32), np.empty(len(pois), np.float32)
     for index, poi in enumerate(pois):
         xs[index], ys[index], zs[index], sums[index] = points[poi, 0], points[poi, 1], points[poi, 2], 0
-    start, square, total = trails.starts[user], np.float32(km * km), 1e-9
-    for anchor in strongest(weights[start : trails.starts[user + 1]], _MAX_ANCHORS):
-        poi, weight = trails.pois[start + anchor], weights[start + anchor]
+    square, total = np.float32(km * km), 1e-9
+    for anchor in strongest(weights, _MAX_ANCHORS):
+        poi, weight = trails.pois[start + anchor], weights[anchor]
         x, y, z = points[poi, 0], points[poi, 1], points[poi, 2]
         if x or y or z:
             total += weight
@@ -47,11 +58,11 @@ def nearness(
 
 @kernel
 def nearness_by_row(
-    trails: Trails, weights: np.ndarray, points: np.ndarray, users: np.ndarray, pois: np.ndarray, km: float
+    trails: Trails, points: np.ndarray, users: np.ndarray, pois: np.ndarray, km: float, power: int
 ) -> np.ndarray:
     """`nearness` for each user's row of `pois`."""
     values = np.empty(pois.shape, np.float32)
     for row, user in enumerate(users):
-        for column, value in enumerate(nearness(trails, weights, points, user, pois[row], km)):
+        for column, value in enumerate(nearness(trails, points, user, pois[row], km, power)):
             values[row, column] = value
     return values

@@ -11,21 +11,18 @@ from serendip.models.plus.features import FEATURES
 # The weights that training starts from, and that a region with nothing to learn from keeps.
 _PRIOR = {
     "alike": 0.5,
-    "most_alike": 0.15,
-    "same_outing": 0.15,
-    "near_block": 0.15,
-    "near_walk": 0.3,
-    "kind": 0.5,
+    "near_door": 0.2,
+    "near_recent": 0.15,
+    "kind": 0.3,
     "taste": 1.0,
-    "visitors": 0.1,
+    "visitors": 0.6,
 }
 PRIOR = np.array([_PRIOR.get(name, 0) for name in FEATURES], np.float32)
 
 
 class Ranker(NamedTuple):
-    """Features count by their distance from `means`, so one that a region lacks counts for nothing."""
+    """A score is `linear` · x + `output` · max(`hidden` x + `biases`, 0)."""
 
-    means: np.ndarray
     linear: np.ndarray
     hidden: np.ndarray
     biases: np.ndarray
@@ -34,7 +31,7 @@ class Ranker(NamedTuple):
     @classmethod
     def untrained(cls) -> Self:
         nothing = np.zeros(1, np.float32)
-        return cls(np.zeros_like(PRIOR), PRIOR, np.zeros((1, len(PRIOR)), np.float32), nothing, nothing)
+        return cls(PRIOR, np.zeros((1, len(PRIOR)), np.float32), nothing, nothing)
 
     @classmethod
     def from_json(cls, text: bytes) -> Self:
@@ -51,22 +48,13 @@ class Ranker(NamedTuple):
             {"features": FEATURES} | {name: part.tolist() for name, part in self._asdict().items()}
         ).encode()
 
-    def inputs(self, features: dict[str, np.ndarray], shape: tuple[int, ...]) -> np.ndarray:
-        """The features' distances from their means, by user, feature and candidate."""
-        inputs = np.zeros((shape[0], len(FEATURES), shape[1]), np.float32)
-        for name, values in features.items():
-            index = FEATURES.index(name)
-            np.subtract(values, self.means[index], out=inputs[:, index])
-        return inputs
-
-    def scores(self, inputs: np.ndarray) -> np.ndarray:
+    def scores(self, features: np.ndarray) -> np.ndarray:
         """Each user has matrix products of their own, so not even rounding depends on the other users."""
-        units = self.hidden @ inputs
+        units = self.hidden @ features
         units += self.biases[:, None]
-        return self.linear @ inputs + self.output @ np.maximum(units, 0, out=units)
+        return self.linear @ features + self.output @ np.maximum(units, 0, out=units)
 
-    def falls(self, inputs: np.ndarray, excess: np.ndarray, groups: np.ndarray) -> np.ndarray:
-        """By user, group and candidate, how far the score falls if a group's features lose their `excess`."""
-        lessened = inputs[:, :, None] - excess[:, :, None] * groups.T[:, :, None]
-        scores = self.scores(lessened.reshape(*inputs.shape[:2], -1)).reshape(len(inputs), len(groups), -1)
-        return self.scores(inputs)[:, None] - scores
+    def falls(self, features: np.ndarray, groups: np.ndarray) -> np.ndarray:
+        """By user, group and candidate, how far the score falls when the group's features are 0."""
+        lessened = (features[:, :, None] * ~groups.T[:, :, None]).reshape(*features.shape[:2], -1)
+        return self.scores(features)[:, None] - self.scores(lessened).reshape(len(features), len(groups), -1)

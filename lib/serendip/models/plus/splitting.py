@@ -9,8 +9,11 @@ from serendip.models.plus.trails import timed_history
 from serendip.models.region import History, Region
 
 
-def earlier(region: Region, share: float, chance: np.random.Generator) -> Region:
-    """The region as it was after `share` of each user's check-ins, or without times, of their places."""
+def earlier(region: Region, share: float, at_once: bool, chance: np.random.Generator) -> Region:
+    """The region as it was after `share` of each user's check-ins, or if `at_once`, of everyone's.
+
+    Without times, it keeps that share of each user's places at random.
+    """
     history, matrix = timed_history(region), region.matrix
     if history is None:
         users = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
@@ -18,7 +21,9 @@ def earlier(region: Region, share: float, chance: np.random.Generator) -> Region
         late = shuffled[~_is_early(users, share)]
         hidden = csr_array((matrix.data[late], (users[late], matrix.indices[late])), shape=matrix.shape)
     else:
-        early = _is_early(history.users, share)
+        early = (
+            history.times <= np.quantile(history.times, share) if at_once else _is_early(history.users, share)
+        )
         cells = (history.users[~early], history.pois[~early])
         hidden = csr_array((np.ones(len(cells[0]), matrix.dtype), cells), shape=matrix.shape)
         history = History(*(column[early] for column in history))

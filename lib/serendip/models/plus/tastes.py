@@ -35,8 +35,7 @@ def suited_to_travellers(survey: Survey, users: np.ndarray, count: int) -> np.nd
     travellers = np.flatnonzero(
         (survey.places[users] < SETTLED_FROM) & (region.tastes[users].sum(axis=1) > 0)
     )
-    pool = region.ranked_by(region.visitors)
-    pool = pool[survey.kinds[pool] < survey.kind_count - 1][:_POOL].astype(np.int32)
+    pool = survey.by_fame[survey.categorised[survey.by_fame]][:_POOL].astype(np.int32)
     for start in range(0, len(travellers), _TRAVELLERS_AT_A_TIME):
         rows = travellers[start : start + _TRAVELLERS_AT_A_TIME]
         some = users[rows]

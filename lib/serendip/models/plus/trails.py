@@ -39,8 +39,8 @@ def timed_history(region: Region) -> History | None:
     return history if known.any() and np.ptp(history.times) > 0 else None
 
 
-def trails_of(region: Region, history: History | None) -> Trails:
-    matrix = region.matrix
+def trails_of(region: Region) -> Trails:
+    matrix, history = region.matrix, timed_history(region)
     starts = matrix.indptr.astype(np.int64)
     users = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(starts))
     first, last = _first_and_last(region, users, history)

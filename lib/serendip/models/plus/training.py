@@ -6,57 +6,49 @@ from serendip.models.plus.examples import Examples
 from serendip.models.plus.ranker import PRIOR, Ranker
 
 _FEWEST_CASES = 30
-_UNITS = 32
+_UNITS = 48
 _CASES_PER_STEP = 64
-_STEPS = 400
+_STEPS = 500
 _RATE = 0.01
-# How many cases' worth of evidence holds the hidden layer at nothing, and the linear part at the prior.
-_HIDDEN_DECAY, _LINEAR_DECAY = 20.0, 20.0
+# How many cases' worth of evidence holds the weights at the prior.
+_DECAY = 25
 
 
 def fitted(examples: Examples, seed: int) -> Ranker:
-    """Adam on random batches, with the weights averaged over the second half of the steps."""
-    count = len(examples.gains)
-    if count < _FEWEST_CASES:
+    if len(examples.gains) < _FEWEST_CASES:
         return Ranker.untrained()
     chance = np.random.default_rng(seed)
-    inputs, means, scales = _standardised(examples)
+    sample = examples.features[examples.counts > 0][::7].astype(float)
+    means, deviations = sample.mean(axis=0).astype(np.float32), sample.std(axis=0).astype(np.float32)
+    # A feature that never varies keeps its prior weight, in case it does in some other region.
+    varies = deviations > 1e-3
+    scales = np.where(varies, deviations, 1)
+    inputs = examples.features - means
+    inputs *= varies / scales
     gains = examples.gains / examples.gains.sum(axis=1).mean()
-    start = Ranker(
-        means,
-        PRIOR * scales,
-        chance.standard_normal((_UNITS, len(means)), np.float32)
-        * inputs.any(axis=(0, 1))
-        / len(means) ** 0.5,
-        *np.zeros((2, _UNITS), np.float32),
-    )
-    weights = [part.copy() for part in start[1:]]
+    hidden = chance.standard_normal((_UNITS, len(means)), np.float32) * varies / len(means) ** 0.5
+    start = Ranker(PRIOR * scales, hidden, *np.zeros((2, _UNITS), np.float32))
+    linear, hidden, biases, output = _descended(start, Examples(inputs, gains, examples.counts), chance)
+    return Ranker(linear / scales, hidden / scales, biases - (hidden / scales) @ means, output)
+
+
+def _descended(start: Ranker, examples: Examples, chance: np.random.Generator) -> list[np.ndarray]:
+    """Adam on random batches, with the weights averaged over the second half of the steps."""
+    count = len(examples.gains)
+    weights = [part.copy() for part in start]
+    priors = [start.linear, 0, 0, 0]
     speeds, energies, averages = ([np.zeros_like(part) for part in weights] for _ in range(3))
     for step in range(1, _STEPS + 1):
         batch = chance.integers(count, size=_CASES_PER_STEP)
-        linear, hidden, biases, output = _gradients(
-            weights, inputs[batch], gains[batch], examples.counts[batch]
-        )
-        linear += _LINEAR_DECAY / count * (weights[0] - start.linear)
-        hidden += _HIDDEN_DECAY / count * weights[1]
-        output += _HIDDEN_DECAY / count * weights[3]
-        for index, gradient in enumerate((linear, hidden, biases, output)):
+        for index, gradient in enumerate(_gradients(weights, *(part[batch] for part in examples))):
+            gradient += _DECAY / count * (weights[index] - priors[index])
             speeds[index] += 0.1 * (gradient - speeds[index])
             energies[index] += 0.01 * (gradient**2 - energies[index])
             spread = np.sqrt(energies[index] / (1 - 0.99**step)) + 1e-6
             weights[index] -= _RATE * speeds[index] / (1 - 0.9**step) / spread
             averages[index] += (weights[index] - averages[index]) / max(step - _STEPS // 2, 1)
-    return Ranker(means, averages[0] / scales, averages[1] / scales, *averages[2:])
-
-
-def _standardised(examples: Examples) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The features in standard deviations from their means, 0 where unknown, and the means and deviations."""
-    sample = np.ma.masked_invalid(examples.features[examples.counts > 0][::7].astype(float))
-    means, deviations = sample.mean(axis=0).filled(0), sample.std(axis=0).filled(0)
-    means, scales = means.astype(np.float32), np.where(deviations > 1e-3, deviations, 1).astype(np.float32)
-    inputs = (examples.features - means) / scales
-    inputs[np.isnan(inputs) | (deviations <= 1e-3)] = 0
-    return inputs, means, scales
+    # Weights that have decayed to almost nothing would make every product with them slow.
+    return [np.where(np.abs(part) < 1e-6, 0, part) for part in averages]
 
 
 def _gradients(

@@ -13,13 +13,15 @@ from serendip.models.plus.nearness import nearness
 from serendip.models.plus.strongest import strongest
 from serendip.models.plus.trails import Trails
 
-SIGNALS = ("neighbours", "alike", "most_alike", "company", "lately", "same_outing", "same_spell")
-_NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY, _LATELY, _SAME_OUTING, _SAME_SPELL = range(len(SIGNALS))
+SIGNALS = ("neighbours", "alike", "most_alike", "company", "same_outing")
+_NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY, _SAME_OUTING = range(len(SIGNALS))
 
 _MAX_OWN_PLACES = 128
 _MAX_MEETINGS = 4096
+_MAX_NEIGHBOURS = 400
 _MAX_THEIR_PLACES = 160
 _ADJACENT_STEPS = 3
+_NEAR_KM, _NEARNESS_FLOOR = 0.3, 0.02
 
 
 class Scratch(NamedTuple):
@@ -51,30 +53,20 @@ def walk(
     users: np.ndarray,
     pois: np.ndarray,
     signals: np.ndarray,
-    appeal: np.ndarray,
-    knobs: np.ndarray,
 ) -> None:
     """Adds the most promising POIs to those in each user's row of `pois`, and gives the `signals` of all."""
     for row, user in enumerate(users):
-        taken = _take(trails, scratch, user, pois[row])
-        start = trails.starts[user]
-        own = strongest(trails.weights[start : trails.starts[user + 1]], _MAX_OWN_PLACES)
-        met, reached = _meet(trails, scratch, user, own, taken, knobs)
-        likeness = _likeness(trails, scratch, met, knobs)
-        reached = _follow(trails, scratch, strongest(likeness, int(knobs[0])), likeness, reached)
+        given, taken = _take(trails, scratch, user, pois[row])
+        own = strongest(trails.weights[trails.starts[user] : trails.starts[user + 1]], _MAX_OWN_PLACES)
+        met, reached = _meet(trails, scratch, user, own, taken)
+        likeness = _likeness(trails, scratch, met)
+        reached = _follow(trails, scratch, strongest(likeness, _MAX_NEIGHBOURS), likeness, reached)
 
         found = scratch.reached[taken:reached]
-        promise = nearness(trails, trails.weights, points, user, found, knobs[1])
+        promise = nearness(trails, points, user, found, _NEAR_KM, 0)
         for index, poi in enumerate(found):
-            support = (
-                scratch.signals[poi, _ALIKE]
-                + knobs[3] * scratch.signals[poi, _MOST_ALIKE]
-                + knobs[4] * scratch.signals[poi, _SAME_OUTING]
-            )
-            promise[index] = support * (promise[index] + knobs[2]) * appeal[poi]
-        given = 0
-        while pois[row, given] != NO_POI:
-            given += 1
+            support = scratch.signals[poi, _ALIKE] + 2 * scratch.signals[poi, _SAME_OUTING]
+            promise[index] = support * (promise[index] + _NEARNESS_FLOOR)
         for column, index in enumerate(strongest(promise, pois.shape[1] - given)):
             pois[row, given + column] = found[index]
         _hand_over(scratch, pois[row], signals[row], met, reached)
@@ -90,21 +82,22 @@ def _reach(seen: np.ndarray, reached: np.ndarray, poi: int, count: int) -> int:
 
 
 @inner
-def _take(trails: Trails, scratch: Scratch, user: int, given: np.ndarray) -> int:
-    """Reaches the POIs that the walk must not propose: the user's own, and those given already."""
-    count = 0
+def _take(trails: Trails, scratch: Scratch, user: int, row: np.ndarray) -> tuple[int, int]:
+    """Reaches the POIs that the walk must not propose: the user's own, and those in `row` already.
+
+    Returns the counts of the latter and of both.
+    """
+    given = count = 0
     for step in range(trails.starts[user], trails.starts[user + 1]):
         count = _reach(scratch.seen, scratch.reached, trails.pois[step], count)
-    for poi in given:
+    for poi in row:
         if poi != NO_POI:
-            count = _reach(scratch.seen, scratch.reached, poi, count)
-    return count
+            given, count = given + 1, _reach(scratch.seen, scratch.reached, poi, count)
+    return given, count
 
 
 @inner
-def _meet(
-    trails: Trails, scratch: Scratch, user: int, own: np.ndarray, reached: int, knobs: np.ndarray
-) -> tuple[int, int]:
+def _meet(trails: Trails, scratch: Scratch, user: int, own: np.ndarray, reached: int) -> tuple[int, int]:
     """Sums the overlap with those who came to the user's places, and notes what they found about then.
 
     At a crowded place it meets those who arrived nearest in time. Returns the counts of met and reached.
@@ -113,7 +106,7 @@ def _meet(
     for offset in own:
         step = trails.starts[user] + offset
         first, end = trails.poi_starts[trails.pois[step]], trails.poi_starts[trails.pois[step] + 1]
-        rarity = (end - first) ** -knobs[5]
+        rarity = (end - first) ** -0.3
         weight = rarity * trails.weights[step]
         first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
         for theirs in trails.arrivals[first : min(first + limit, end)]:
@@ -131,17 +124,16 @@ def _meet(
                 poi, hours = trails.pois[adjacent], abs(trails.hours[adjacent] - trails.hours[theirs])
                 reached = _reach(scratch.seen, scratch.reached, poi, reached)
                 scratch.signals[poi, _SAME_OUTING] += weight / (1 + hours / 3)
-                scratch.signals[poi, _SAME_SPELL] += weight
     return met, reached
 
 
 @kernel
-def _likeness(trails: Trails, scratch: Scratch, met: int, knobs: np.ndarray) -> np.ndarray:
+def _likeness(trails: Trails, scratch: Scratch, met: int) -> np.ndarray:
     """Each overlap over the root of the other's number of places, scaled so that the largest is 1."""
     likeness, largest = np.empty(met, np.float32), 0.0
     for index, other in enumerate(scratch.met[:met]):
         places = trails.starts[other + 1] - trails.starts[other]
-        likeness[index] = scratch.overlaps[other, 0] / np.sqrt(places + knobs[6])
+        likeness[index] = scratch.overlaps[other, 0] / np.sqrt(places + 5)
         largest = max(largest, likeness[index])
     for index in range(met):
         likeness[index] /= largest
@@ -155,13 +147,12 @@ def _follow(trails: Trails, scratch: Scratch, chosen: np.ndarray, likeness: np.n
         other, alike = scratch.met[index], likeness[index]
         end, company = trails.starts[other + 1], scratch.overlaps[other, 1] ** 2
         for step in range(max(trails.starts[other], end - _MAX_THEIR_PLACES), end):
-            poi = np.uint32(trails.pois[step])
+            poi = trails.pois[step]
             reached = _reach(scratch.seen, scratch.reached, poi, reached)
             scratch.signals[poi, _NEIGHBOURS] += np.float32(1)
             scratch.signals[poi, _ALIKE] += alike
             scratch.signals[poi, _MOST_ALIKE] += alike * alike * alike
             scratch.signals[poi, _COMPANY] += company
-            scratch.signals[poi, _LATELY] += alike * trails.recency[step]
     return reached
 
 
