@@ -34,8 +34,9 @@ class Result(NamedTuple):
     output: str
 
 
-def attempt(*arguments):
-    output = io.StringIO()
+def attempt(command, *options, model="discovery_v2"):
+    """With `model=None` it is the default model, whose lists take longer and depend on earlier runs."""
+    output, arguments = io.StringIO(), [command, *(("--set", f"model={model}") if model else ()), *options]
     with redirect_stdout(output), redirect_stderr(output):
         try:
             main([str(argument) for argument in arguments])
@@ -44,8 +45,8 @@ def attempt(*arguments):
     return Result(0, output.getvalue())
 
 
-def serendip(*arguments):
-    result = attempt(*arguments)
+def serendip(*arguments, **model):
+    result = attempt(*arguments, **model)
     assert result.code == 0, result.output
     return result.output
 

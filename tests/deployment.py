@@ -13,7 +13,7 @@ import psutil
 import pyspark
 from deltalake import DeltaTable
 
-from new_york import CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
+from new_york import BOTH_DISCOVERYS, CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
 
 ROOT = Path(__file__).parents[1]
 BIN = Path(sys.executable).parent
@@ -110,7 +110,7 @@ def new_york_inputs(reference):
 
 def new_york_settings(reference, config=PAPER):
     similarity = f"similarity.table={reference}/{SIMILARITY}"
-    return ["--config", str(config), "--set", f"alpha={ALPHA}", "--set", similarity]
+    return ["--config", str(config), "--set", f"alpha={ALPHA}", "--set", similarity, *BOTH_DISCOVERYS]
 
 
 def assert_new_york(warehouse, reference):

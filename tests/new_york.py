@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 CHECKINS = "data/checkins/new_york/nyc_reconstructed.tsv.gz"
+BOTH_DISCOVERYS = ["--set", "evaluate.models=['discovery_v1','discovery_v2']"]
 SIMILARITY = "expected/new_york_similarity.csv.gz"
 
 

@@ -12,7 +12,7 @@ from serendip.stages.registry import STAGES
 
 def test_demo_ends_with_a_list_the_metrics_and_where_the_tables_are(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    output = serendip("demo")
+    output = serendip("demo", model=None)
     for part in (
         "synthetic city",
         "unexpected (NPMI",

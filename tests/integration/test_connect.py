@@ -96,7 +96,9 @@ def test_the_bundles_tasks_and_upkeep_in_a_schema(connect, days):
     for arguments in task_arguments(schema=schema, checkins=days[0], run_id="first").values():
         connect.serendip(*arguments)
     warehouse = connect.folder / "spark-warehouse/nightly.db"
-    assert sorted(table(warehouse, "runs").query("run_id == 'first'")["stage"]) == sorted(NIGHTLY)
+    assert sorted(table(warehouse, "runs").query("run_id == 'first'")["stage"]) == sorted(
+        NIGHTLY.keys() - {"report"}
+    )
     check_upkeep(connect, ["--schema", schema], warehouse, days[1])
 
 

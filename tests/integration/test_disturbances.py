@@ -29,6 +29,7 @@ def test_two_runs_at_once_leave_the_tables_of_one(small_city, tmp_path):
     assert list(zip(runs["run_id"], runs["stage"], strict=True)) == [
         *((earlier, name) for name in NIGHTLY),
         *((later, name) for name, stage in NIGHTLY.items() if "alpha" in stage.settings),
+        (later, "report"),
     ]
     visits = table(warehouse, "incidence")
     pairs = visits.merge(visits, on="poi_id").query("user_id_x != user_id_y")

@@ -8,6 +8,7 @@ from serendip import load_settings, recommend
 from serendip.errors import InputError, MissingDataError
 
 CITIES = {f"city {seed}": random_city(seed) for seed in range(60)}
+V2 = {"model": "discovery_v2"}
 OPEN = {"privacy.min_visitors": 1, "privacy.exclude_categories": []}
 
 
@@ -41,15 +42,19 @@ def test_row_order_partitions_and_blocks_change_nothing(spark, tables):
         spark.createDataFrame(table.take(np.random.default_rng(1).permutation(len(table)))).repartition(3)
         for table in tables_of(CITIES)
     ]
-    in_blocks = load_settings(overrides={"scoring.block_pairs": 50})
-    whole = sorted(rows_of(recommend(*tables)), key=lambda row: row[:4])
+    in_blocks = load_settings(overrides={"scoring.block_pairs": 50, **V2})
+    whole = sorted(rows_of(recommend(*tables, load_settings(overrides=V2))), key=lambda row: row[:4])
     assert sorted(rows_of(recommend(*shuffled, in_blocks)), key=lambda row: row[:4]) == whole
-    assert_same_rows(whole, expected_rows(load_settings()), 5)
+    assert_same_rows(whole, expected_rows(in_blocks), 5)
 
 
 def test_guards_match_categories_in_any_case_and_spacing(tables):
-    loosely = load_settings(overrides={"privacy.exclude_categories": ["HOME(private) ", "bar"], "alpha": 1})
-    exactly = load_settings(overrides={"privacy.exclude_categories": ["Home (private)", "Bar"], "alpha": 1})
+    loosely = load_settings(
+        overrides={"privacy.exclude_categories": ["HOME(private) ", "bar"], "alpha": 1, **V2}
+    )
+    exactly = load_settings(
+        overrides={"privacy.exclude_categories": ["Home (private)", "Bar"], "alpha": 1, **V2}
+    )
     assert_same_rows(rows_of(recommend(*tables, loosely)), expected_rows(exactly), 5)
 
 
@@ -67,7 +72,7 @@ def test_ids_may_be_numbers(spark):
 
 def test_v2_says_that_it_needs_categories(tables):
     with pytest.raises(MissingDataError, match="needs the POIs' categories"):
-        recommend(*tables[:2])
+        recommend(*tables[:2], None, load_settings(overrides=V2))
 
 
 def test_a_region_past_the_limit_is_refused_with_advice(tables):

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 import pytest
 
 from commands import serendip, table
-from new_york import CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
+from new_york import BOTH_DISCOVERYS, CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
 from serendip.warehouse.tables import TABLES
 
 PAPER = Path(__file__).parents[2] / "conf/paper.toml"
@@ -16,6 +16,7 @@ PAPER = Path(__file__).parents[2] / "conf/paper.toml"
 def new_york(spark, reference, tmp_path_factory):
     out = tmp_path_factory.mktemp("new_york")
     options = ["--warehouse", out, "--config", PAPER, "--set", f"similarity.table={reference / SIMILARITY}"]
+    options += BOTH_DISCOVERYS
     serendip("run", "--checkins", reference / CHECKINS, *options)
     return out, options
 
@@ -52,7 +53,7 @@ def test_guarded_covisits(new_york):
 
 def test_by_default_everyone_gets_twenty_new_public_places(new_york):
     out, _ = new_york
-    serendip("run", "--warehouse", out, "--skip", "covisits,evaluate")
+    serendip("run", "--warehouse", out, "--skip", "covisits,evaluate", model=None)
     assert len(table(out, "neighbourhoods")) == 134_396
     lists, visits, pois = (table(out, name).to_pandas() for name in ("recommendations", "incidence", "pois"))
     assert lists.groupby("user_id")["poi_id"].nunique().tolist() == [20] * 1083

@@ -107,13 +107,12 @@ def test_without_categories_and_times_the_run_succeeds_and_says_what_it_left_out
     (tmp_path / "pairs.csv").write_text(f"user,venue\n{pairs}\n")
     where = ("--warehouse", tmp_path / "out", "--set", "as_of=2030-01-01")
     output = serendip(
-        "run", "--checkins", tmp_path / "pairs.csv", "--skip", "covisits,neighbourhoods", *where
+        "run", "--checkins", tmp_path / "pairs.csv", "--skip", "covisits,neighbourhoods", *where, model=None
     )
-    assert "the lists are discovery_v1's" in output
     assert "have no times" in output
-    assert set(table(tmp_path / "out", "recommendations")["model"].to_pylist()) == {"discovery_v1"}
+    assert set(table(tmp_path / "out", "recommendations")["model"].to_pylist()) == {"discovery_plus"}
     assert "have no times" in refusal("evaluate", *where)
-    assert "needs the POIs' categories" in refusal("recommend", "--set", "model=discovery_v2", *where)
+    assert "needs the POIs' categories" in refusal("recommend", *where)
 
 
 def test_as_of_ignores_later_checkins_whether_stored_or_in_the_file(finished, out, tmp_path):

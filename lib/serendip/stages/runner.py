@@ -44,7 +44,7 @@ class Run:
         """Runs each stage that is not up to date, with the warehouse to itself."""
         from serendip.stages.warming import warming
 
-        with self.opened(exclusive=True), warming():
+        with self.opened(exclusive=True), warming([self.settings.model, *self.settings.evaluated_models]):
             self._refuse_foreign_tables(stages)
             if not self.inputs.given() and self.warehouse.state("checkins"):
                 self._refuse_unused_settings()
