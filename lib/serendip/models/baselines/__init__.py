@@ -1,0 +1,1 @@
+"""The trained recommenders that DISCOVERY is compared with."""
