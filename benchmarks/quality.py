@@ -20,7 +20,6 @@ INPUTS = {
 }
 PAPER = ["discovery_v1", "discovery_v2", "stacp", "lglmf", "rank_geofm", "popularity"]
 RIVALS = ["discovery_plus", "discovery_v1", "discovery_v2", "popularity", "als", "item_knn"]
-PEERS_SWEEPS = {"als.factors": [16, 32, 64, 128], "item_knn.neighbours": [25, 100, 400, 1600]}
 COLUMNS = {
     "f_measure": ("F@20", ".4f"),
     "serendipity": ("Serendipity", ".4f"),
@@ -105,7 +104,7 @@ def _study_rows(warehouse: Path, models: list[str], suffix: str) -> Rows:
 
 def _rivals(name: str, split: str, models: list[str] = RIVALS) -> Rows:
     """The peers are tuned on the validation part. Serendip's models keep their defaults."""
-    sweeps = {"alpha": [], "discovery_plus.adventure": [], **PEERS_SWEEPS}
+    sweeps = {"alpha": [], "discovery_plus.adventure": []}
     chosen = {"tuned": True, "evaluate.models": models, "evaluate.split": split}
     chosen |= {f"tune.{key}": values for key, values in sweeps.items()}
     out, names = fresh(f"rivals-{name}-{split}"), list(COLUMNS)[:5]
