@@ -41,10 +41,10 @@ class Peer(Trained):
 class ALS(Peer):
     """Weighted matrix factorisation by alternating least squares (Hu, Koren and Volinsky)."""
 
-    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"regularization": (1, 10, 30, 100, 300)}
+    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"regularization": (10, 30, 60, 120, 240)}
 
-    factors: Size = 64
-    regularization: Positive = 50.0
+    factors: Size = 128
+    regularization: Positive = 120.0
     confidence: Positive = 20.0
     iterations: Size = 15
 
@@ -66,12 +66,12 @@ class ALS(Peer):
 class ItemKNN(Peer):
     """The sum of a POI's similarities to those of the user's POIs that count it among their nearest."""
 
-    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"neighbours": (20, 50, 200, 1000)}
+    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"length_discount": (0, 0.03, 0.1, 0.3, 0.75)}
 
     weighting: Literal["bm25", "cosine"] = "bm25"
     neighbours: Size = 200
     saturation: NonNegative = 1.2
-    length_discount: Share = 0.75
+    length_discount: Share = 0.03
 
     def train(self, region: Region, candidates: np.ndarray) -> Scorer:
         from implicit.nearest_neighbours import ItemItemRecommender, bm25_weight, normalize

@@ -28,8 +28,8 @@ class RankGeoFM(Trained):
     max_norm: Positive = 1.0
     geo_weight: NonNegative = 0.2
     initial_spread: Positive = 0.01
-    learning_rate: Positive = 0.005
-    epochs: Size = 40
+    learning_rate: Positive = 0.0075
+    epochs: Size = 30
     max_draws: Size = 2048
 
     def train(self, region: Region, candidates: np.ndarray) -> Scorer:
