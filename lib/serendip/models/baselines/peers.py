@@ -60,7 +60,8 @@ class ALS(Peer):
             random_state=self.seed,
         )
         model.fit(self.strengths(region), show_progress=False)
-        return dot_products(model.user_factors, model.item_factors[candidates])
+        preferences = dot_products(model.user_factors, model.item_factors[candidates])
+        return lambda block: only_positive(preferences(block))
 
 
 class ItemKNN(Peer):
