@@ -64,10 +64,15 @@ def test_visited_places_are_ranked_by_their_checkins(region_of):
     assert scores.argsort().tolist() == [0, 1, 2, 3]
 
 
-def test_geography_alone_leads_to_a_place_that_no_like_minded_user_knows(region_of):
-    """Two towns of 20 POIs, where strangers alone have been to the last."""
-    positions = np.random.default_rng(0).normal(np.repeat([(50, 10), (51, 10)], 20, axis=0), 0.005)
-    checkins = [(user, 20 * (user % 2) + poi, 9) for user in range(10) for poi in range(19)]
-    region = region_of([*checkins, (10, 19, 9), (10, 39, 9)], positions)
-    scores = RankGeoFM(neighbours=10).train(region, region.id_order[[19, 39]])(slice(0, 10))
-    assert scores.argmax(axis=1).tolist() == [0, 1] * 5
+@pytest.mark.parametrize("seed", range(3))
+def test_geography_draws_lists_to_the_home_town_where_users_share_no_place(region_of, seed):
+    users = np.arange(40)
+    towns = users.repeat(10) % 4
+    positions = np.random.default_rng(0).normal(50 + towns[:, None], 0.005, (400, 2))
+    region = region_of([(poi // 10, poi, 9) for poi in range(400)], positions)
+
+    def share_at_home(geo_weight):
+        lists = RankGeoFM(neighbours=20, geo_weight=geo_weight, epochs=100, seed=seed).rank(region, users, 10)
+        return (towns[lists.pois] == users[:, None] % 4).mean()
+
+    assert share_at_home(1) > share_at_home(0) + 0.2
