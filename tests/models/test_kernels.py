@@ -1,7 +1,6 @@
 """The kernels, without Spark, against the plain reading of the equations."""
 
 import numpy as np
-import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,12 +9,16 @@ from cities import assert_same_rows, city_of, random_city, rows_of, tables_of
 from serendip.config import load_settings
 from serendip.errors import CheckError
 from serendip.graph.similarity import CategorySimilarity
-from serendip.models import MODELS, Model
+from serendip.models import Model
 from serendip.models.base import Lists
+from serendip.scoring.contenders import Contender
 from serendip.scoring.lists import list_rows
 from serendip.scoring.numbering import number_region
-from serendip.shipping.packing import plain_batches, repeated, with_dictionaries
+from serendip.shipping.regions import with_region
+from serendip.warehouse.dictionaries import with_dictionaries
 from serendip.warehouse.tables import TABLES
+
+MODELS = ("discovery_v1", "discovery_v2", "popularity")
 
 checkins = st.dictionaries(
     st.tuples(st.sampled_from("abcdefgh"), st.sampled_from("ABCDEFGHIJKé")),
@@ -41,13 +44,10 @@ def kernel_rows(city, chosen, models=None):
         with_dictionaries(incidence), pois, CategorySimilarity.from_table(similarity), chosen
     )
     models = models or {name: chosen.build_model(name) for name in MODELS}
-    (rows,) = list_rows(numbered, np.arange(len(city.places)), models, chosen.top_n, chosen.fallback)
+    contenders = {name: Contender(model, chosen.alpha) for name, model in models.items()}
+    (rows,) = list_rows(numbered, np.arange(len(city.places)), contenders, chosen.top_n, chosen.fallback)
     schema = TABLES["recommendations"].arrow
-    return rows_of(
-        pa.Table.from_batches(
-            plain_batches(rows.append_column("region", repeated("r", len(rows))), schema), schema
-        )
-    )
+    return rows_of(with_region(rows, "r").select(schema.names).cast(schema))
 
 
 def assert_follows_equations(city, chosen):
@@ -76,7 +76,7 @@ def test_a_city_with_many_words_of_users(seed, alpha):
     assert listed
     for user in sample:
         assert [row[4] for row in listed if row[2] == user] == city.ranking("discovery_v2", user, chosen)[:4]
-    for _, _, user, _, poi, _, _, went, npmi, _ in listed[::20]:
+    for _, _, user, _, poi, _, _, went, npmi, *_ in listed[::20]:
         assert went == len(city.neighbours(user, alpha) & city.visitors[poi])
         assert npmi == pytest.approx(city.mean_npmi(user, poi))
 
