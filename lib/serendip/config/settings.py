@@ -85,7 +85,7 @@ class Settings(Section):
 
     model_config = ConfigDict(extra="allow")
 
-    model: ModelName = "discovery_v2"
+    model: ModelName = "discovery_plus"
     engine: Literal["kernel", "joins"] = "kernel"
     top_n: ListLength = 20
     alpha: Count = 3

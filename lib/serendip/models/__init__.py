@@ -6,6 +6,7 @@ from serendip.models.base import Model
 from serendip.models.plug_ins import ModelNames, load_plug_in
 
 BUILT_IN = {
+    "discovery_plus": "serendip.models.plus:DiscoveryPlus",
     "discovery_v1": "serendip.models.discovery:DiscoveryV1",
     "discovery_v2": "serendip.models.discovery:DiscoveryV2",
     "popularity": "serendip.models.popularity:Popularity",

@@ -14,11 +14,6 @@ from serendip.wording import counted
 
 def run(job: Job) -> None:
     settings, known = job.settings, _known(job)
-    if "model" not in settings.model_fields_set and not known.similarity.rows:
-        job.say(
-            f"{settings.model} needs categories and these POIs have none, so the lists are discovery_v1's."
-        )
-        settings = settings.model_copy(update={"model": "discovery_v1"})
     tuned = tuned_values(job.warehouse) if settings.tuned else {}
     contenders = ready(
         [settings.model], known, settings, saved_rankers(job, "rankers", retrain=settings.retrain)
