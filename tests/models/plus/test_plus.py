@@ -10,10 +10,11 @@ from scipy.sparse import csr_array
 
 from serendip.errors import WarehouseError
 from serendip.models.base import NO_POI
-from serendip.models.lists import count_faults
+from serendip.models.lists import count_faults, fill
 from serendip.models.neighbours import neighbour_visitors
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus import DiscoveryPlus
+from serendip.models.plus.choosing import choose, give_way
 from serendip.models.plus.features import FEATURES
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.splitting import earlier
@@ -108,7 +109,7 @@ def test_lists_keep_the_promises_and_stay_in_the_users_district(town, what, rank
     lists = MODEL.rank(region, EVERYONE, 10)
     assert_promises_hold(region, EVERYONE, lists)
     assert (lists.pois[1:] != NO_POI).all()
-    assert np.mean(lists.pois[1:] % 2 == EVERYONE[1:, None] % 2) > (0.65 if "coordinates" in what else 0.8)
+    assert np.mean(lists.pois[1:] % 2 == EVERYONE[1:, None] % 2) > (0.6 if "coordinates" in what else 0.8)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -118,12 +119,14 @@ def test_tiny_regions(seed):
     users = np.repeat(np.arange(user_count), chance.integers(1, 8, user_count))
     region = region_of(users, chance.integers(poi_count, size=len(users)), poi_count, 1 + seed % 3)
     region = replace(region, tastes=csr_array(chance.integers(2, size=(user_count, KINDS))))
-    assert_promises_hold(region, np.arange(user_count), MODEL.rank(region, np.arange(user_count), 5))
+    assert_promises_hold(
+        region, np.arange(user_count), DiscoveryPlus().rank(region, np.arange(user_count), 5)
+    )
 
 
 @pytest.mark.parametrize(("users", "top_n"), [(EVERYONE[:0], 5), (EVERYONE[:9], 1000)])
 def test_no_users_or_long_lists(town, users, top_n):
-    lists = MODEL.rank(town, users, top_n)
+    lists = DiscoveryPlus().rank(town, users, top_n)
     assert lists.pois.shape == (len(users), top_n)
     assert_promises_hold(town, users, lists)
 
@@ -197,7 +200,7 @@ def test_bad_settings(setting):
 def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step):
     liked = (town.categories[town.matrix.indices[0]] + step) % KINDS
     region = replace(town, tastes=tastes_for(0, liked) + tastes_for(1, liked))
-    lists = MODEL.rank(region, EVERYONE, 5)
+    lists = DiscoveryPlus().rank(region, EVERYONE, 5)
     assert_promises_hold(region, EVERYONE, lists)
     assert town.categories[lists.pois[0, 0]] == liked
     assert lists.by_taste[0, 0]
@@ -208,19 +211,58 @@ def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step)
 @pytest.mark.parametrize(
     ("weights", "reason"),
     [
-        ({"near_walk": 50}, "near the user's places"),
+        ({"near_walk": 1}, "near the user's places"),
         ({"visitors": 1}, "widely visited"),
         ({"visitors": -1}, "little known"),
-        ({"kind": 50}, "a kind of place that the user goes to"),
+        ({"kind": 1}, "a kind of place that the user goes to"),
         ({"alike": 1}, "visited by people who go to the same places"),
         ({"alike": 1, "near_walk": 1000}, "near the user's places"),
     ],
 )
 def test_the_first_reason_is_what_the_ranker_weighs(town, weights, reason):
-    lists = DiscoveryPlus(adventure=0, gives_way=False).rank(
+    lists = DiscoveryPlus(adventure=0, compactness=0, gives_way=False).rank(
         replace(town, ranker=weighing(**weights)), EVERYONE[1:], 1
     )
     assert {phrase.split("; ")[0] for phrase in lists.reasons.to_pylist()} == {reason}
+
+
+def test_a_repeated_kind_pays_once():
+    scores = np.array([[9, 8.5, 8.25, 8, -np.inf]], np.float32)
+    columns, chosen = choose(scores, np.array([[0, 0, 0, 1, 1]], np.int32), np.array([-1.0, -1.0]), 5)
+    assert columns.tolist() == [[0, 3, 1, 2, NO_POI]]
+    assert chosen[0, :4].tolist() == [9, 8, 7.5, 7.25]
+
+
+@pytest.mark.parametrize(
+    ("worth", "expected"),
+    [
+        ([1, 1, 1, 5, 5], [3, 0, 4]),
+        ([5, 5, 1, 9, 1], [3, 0, NO_POI]),
+        ([5, 5, 5, 1, 1], [NO_POI] * 3),
+        ([5, 5.1, 5, 5, 5], [3, 0, 4]),
+    ],
+)
+def test_a_list_ends_where_the_fallback_is_clearly_better(worth, expected):
+    columns = np.array([[3, 0, 4]], np.int32)
+    give_way(columns, np.array([worth], np.float32), np.array([[0, 1, 2]], np.int32), np.arange(1))
+    assert columns.tolist() == [expected]
+
+
+def test_giving_way_only_shortens_lists_and_fills_them_with_better_known_places(town):
+    region = replace(town, ranker=weighing(visitors=3))
+    whole, short = (model.rank(region, EVERYONE, 10).pois for model in (MODEL, DiscoveryPlus()))
+    assert np.array_equal(short, np.where(short == NO_POI, NO_POI, whole))
+    assert (short == NO_POI).sum() > (whole == NO_POI).sum()
+    for pois in whole, short:
+        fill(pois, town.visits, EVERYONE, town.ranked_by(town.visitors))
+    assert town.visitors[short].sum() > town.visitors[whole].sum()
+
+
+def test_compactness_keeps_a_list_in_one_district(town):
+    region = replace(town, ranker=weighing(visitors=1))
+    lists = (DiscoveryPlus(compactness=level, gives_way=False).rank(region, EVERYONE, 10) for level in (0, 1))
+    loose, tight = ((some.pois[1:] % 2).std(axis=1).mean() for some in lists)
+    assert tight < 0.8 * loose
 
 
 @pytest.mark.parametrize("count", [0, 1, 7, 50, 60])

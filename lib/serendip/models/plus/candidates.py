@@ -36,12 +36,9 @@ class Candidates(NamedTuple):
     famous: np.ndarray
 
 
-def width_for(top_n: int) -> int:
-    return max(_WIDTH, 3 * (_SUITED + top_n))
-
-
-def candidates_for(survey: Survey, users: np.ndarray, width: int = _WIDTH) -> Iterator[Candidates]:
-    """Up to `width` candidates for each of `users`, in batches."""
+def candidates_for(survey: Survey, users: np.ndarray, top_n: int = 0) -> Iterator[Candidates]:
+    """The candidates of `users`, in batches. Only a very long list gets more than the usual number."""
+    width = max(_WIDTH, 3 * (_SUITED + top_n))
     per_walk, per_batch = (max(cells // width, 1) for cells in (_CELLS_PER_WALK, _CELLS_PER_BATCH))
     for start in range(0, len(users), per_walk):
         found = _find(survey, users[start : start + per_walk], width)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from serendip.models.base import NO_POI
 from serendip.models.lists import contained
 from serendip.models.plus.candidates import Candidates, candidates_for
-from serendip.models.plus.features import FEATURES, features_of
+from serendip.models.plus.features import FEATURES, Features
 from serendip.models.plus.splitting import earlier
 from serendip.models.plus.survey import Survey
 from serendip.models.region import Region
@@ -18,7 +18,13 @@ from serendip.models.region import Region
 ROWS_PER_CASE = 64
 _CASES_PER_SPLIT = 500
 # A cut in each user's history teaches what comes next, and one cut for all what brings people back.
-_SPLITS = [(share, at_once) for share in (0.7, 0.85, 0.5) for at_once in (True, False)]
+_SPLITS = [
+    (0.8, True),
+    (0.7, False),
+    (0.6, True),
+    (0.85, False),
+    *((share, True) for share in (0.9, 0.7, 0.5, 0.4)),
+]
 
 
 class Examples(NamedTuple):
@@ -59,9 +65,10 @@ def _cases(region: Region, known: Region, room: int, chance: np.random.Generator
     if not len(users):
         return
     survey = Survey(known)
+    features = Features(survey)
     # Some users' discoveries are none of their candidates, and those teach nothing.
     for found in candidates_for(survey, chance.permutation(users)[: 2 * room]):
-        cases = _sampled(survey, found, discovered[found.users], chance)
+        cases = _sampled(found, features.of(found), discovered[found.users], chance)
         yield Examples(*(part[:room] for part in cases))
         room -= len(cases.gains)
         if room <= 0:
@@ -69,18 +76,19 @@ def _cases(region: Region, known: Region, room: int, chance: np.random.Generator
 
 
 def _sampled(
-    survey: Survey, found: Candidates, discovered: csr_array, chance: np.random.Generator
+    found: Candidates, features: np.ndarray, discovered: csr_array, chance: np.random.Generator
 ) -> Examples:
     """Each user's hits, and a random few of their misses that stand for all."""
-    hits = contained(found.pois, discovered.indptr, discovered.indices, survey.poi_count)
+    hits = contained(found.pois, discovered.indptr, discovered.indices, discovered.shape[1])
     misses = (found.pois != NO_POI) & ~hits
     rows = np.flatnonzero(hits.any(axis=1))[:, None]
     columns = np.argsort(chance.random(hits.shape) - 2 * hits - misses, axis=1)[rows[:, 0], :ROWS_PER_CASE]
-    features = features_of(survey, found)[rows, :, columns].astype(np.float16)
     kept_hits, kept_misses = hits[rows, columns], misses[rows, columns]
     stand_for = misses.sum(axis=1)[rows] / np.maximum(kept_misses.sum(axis=1, keepdims=True), 1)
     # Precision counts every hit alike and recall every user alike. The root is between the two.
     gains = kept_hits / np.sqrt(np.diff(discovered.indptr)[rows])
     return Examples(
-        features, gains.astype(np.float32), (kept_hits + kept_misses * stand_for).astype(np.float32)
+        features[rows, :, columns].astype(np.float16),
+        gains.astype(np.float32),
+        (kept_hits + kept_misses * stand_for).astype(np.float32),
     )

@@ -1,21 +1,18 @@
 """The model as the rest of Serendip sees it."""
 
-from collections.abc import Callable, Hashable
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field
 
 from serendip.models.base import Fact, Lists, Model
 from serendip.models.plus.examples import Examples, examples_from, joined
-from serendip.models.plus.listing import bars_of, lists_for
+from serendip.models.plus.listing import Lister
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.tilts import Leaning
 from serendip.models.plus.training import fitted
 from serendip.models.region import Region
-
-T = TypeVar("T")
 
 
 class DiscoveryPlus(Model):
@@ -40,18 +37,8 @@ class DiscoveryPlus(Model):
         return fitted(joined(ordered), self.seed).to_json()
 
     def rank(self, region: Region, users: np.ndarray, top_n: int) -> Lists:
-        saved = region.ranker or _once(
-            region,
-            (Ranker, self.seed, self.training_rows),
-            lambda: self.train([self.examples(region, self.training_rows)]),
-        )
-        ranker, survey = Ranker.from_json(saved), _once(region, Survey, lambda: Survey(region))
-        bars = _once(region, (saved, top_n), lambda: bars_of(survey, ranker, top_n))
-        leaning = Leaning(self.adventure, self.compactness, self.gives_way)
-        return lists_for(survey, ranker, bars, leaning, users, top_n)
-
-
-def _once(region: Region, key: Hashable, work: Callable[[], T]) -> T:
-    if key not in region.memo:
-        region.memo[key] = work()
-    return region.memo[key]
+        key = (Lister, top_n, region.ranker or (self.seed, self.training_rows))
+        if key not in region.memo:
+            ranker = region.ranker or self.train([self.examples(region, self.training_rows)])
+            region.memo[key] = Lister(Survey(region), Ranker.from_json(ranker), top_n)
+        return region.memo[key].lists(users, Leaning(self.adventure, self.compactness, self.gives_way))

@@ -8,6 +8,7 @@ from serendip.models.plus.strongest import strongest
 from serendip.models.plus.trails import Trails
 from serendip.models.region import Region
 
+BLOCK_KM, DISTRICT_KM = 0.3, 1.5
 _MAX_ANCHORS = 64
 
 

@@ -20,6 +20,9 @@ def strongest(values: np.ndarray, count: int) -> np.ndarray:
                 threshold |= 1 << bit
             else:
                 above = reaching
+            if reaching == count:
+                above = 0
+                break
     chosen = np.empty(min(count, len(bits)), np.int32)
     ties, filled = count - above, 0
     for position in range(len(bits)):

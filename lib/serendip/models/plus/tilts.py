@@ -8,10 +8,10 @@ from serendip.models.plus.candidates import Candidates
 from serendip.models.plus.survey import Survey
 
 # Each is at a setting of 1, and is added to the logarithm of a score.
-_OBVIOUS = -1.6
-_BEST_MATCH = 1.8
+_OBVIOUS = -1.9
+_BEST_MATCH = 1.6
 _REPEAT = -0.5
-_FAR = -1.6
+_FAR = -1.2
 
 _OBVIOUS_PLACES = 20
 _FAVOURITES = 16

@@ -13,8 +13,9 @@ _RECENT_PLACES = 10
 class Trails(NamedTuple):
     """A step is one user at one POI. The arrays from `users` to `arrival_of` have an entry for each step.
 
-    `hours` dates the first visit, `recency` falls from 1 with the last, and `weights` says how much the place
-    tells about the user. `arrivals` lists the steps by POI and time, and `arrival_of` is its inverse.
+    `hours` and `last_hours` date the first and last visit, counting up to 0 at the region's last check-in.
+    `recency` is 1 for the user's latest place, and `weights` says how much a place tells about the user.
+    Arrivals are the same steps by POI and time, and `arrival_of` gives each step's position among them.
     """
 
     timed: bool
@@ -23,10 +24,12 @@ class Trails(NamedTuple):
     pois: np.ndarray
     checkins: np.ndarray
     hours: np.ndarray
+    last_hours: np.ndarray
     recency: np.ndarray
     weights: np.ndarray
     arrival_of: np.ndarray
-    arrivals: np.ndarray
+    arrival_users: np.ndarray
+    arrival_hours: np.ndarray
     poi_starts: np.ndarray
 
 
@@ -50,14 +53,16 @@ def trails_of(region: Region) -> Trails:
         recency[_ordered(users, last)] = 1 / (1 + places_since / _RECENT_PLACES)
     order = _ordered(users, first)
     pois, checkins = matrix.indices[order].astype(np.int32), matrix.data[order].astype(np.float32)
-    first, recency = first[order], recency[order]
+    first, last, recency = first[order], last[order], recency[order]
     arrivals = _ordered(pois, first).astype(np.int32)
     arrival_of = np.empty_like(arrivals)
     arrival_of[arrivals] = np.arange(len(arrivals))
-    hours = ((first - first.max(initial=0)) / 3600).astype(np.float32)
+    hours, last_hours = (((times - last.max()) / 3600).astype(np.float32) for times in (first, last))
     weights = (0.25 + recency) * (1 + np.log(checkins) / 2)
-    steps = (users, pois, checkins, hours, recency, weights, arrival_of)
-    return Trails(history is not None, starts, *steps, arrivals, region.visits.poi_starts)
+    steps = (users, pois, checkins, hours, last_hours, recency, weights, arrival_of)
+    return Trails(
+        history is not None, starts, *steps, users[arrivals], hours[arrivals], region.visits.poi_starts
+    )
 
 
 def _first_and_last(region: Region, users: np.ndarray, history: History | None) -> np.ndarray:

@@ -11,7 +11,7 @@ _CASES_PER_STEP = 64
 _STEPS = 500
 _RATE = 0.01
 # How many cases' worth of evidence holds the weights at the prior.
-_DECAY = 25
+_DECAY = 30
 
 
 def fitted(examples: Examples, seed: int) -> Ranker:

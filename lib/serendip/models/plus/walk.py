@@ -9,19 +9,18 @@ import numpy as np
 
 from serendip.models.base import NO_POI
 from serendip.models.compiled import inner, kernel
-from serendip.models.plus.nearness import nearness
+from serendip.models.plus.nearness import BLOCK_KM, nearness
 from serendip.models.plus.strongest import strongest
 from serendip.models.plus.trails import Trails
 
-SIGNALS = ("neighbours", "alike", "most_alike", "company", "same_outing")
-_NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY, _SAME_OUTING = range(len(SIGNALS))
+SIGNALS = ("neighbours", "alike", "most_alike", "company")
+_NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY = range(len(SIGNALS))
 
 _MAX_OWN_PLACES = 128
 _MAX_MEETINGS = 4096
 _MAX_NEIGHBOURS = 400
 _MAX_THEIR_PLACES = 160
-_ADJACENT_STEPS = 3
-_NEAR_KM, _NEARNESS_FLOOR = 0.3, 0.02
+_NEARNESS_FLOOR = 0.02
 
 
 class Scratch(NamedTuple):
@@ -58,15 +57,14 @@ def walk(
     for row, user in enumerate(users):
         given, taken = _take(trails, scratch, user, pois[row])
         own = strongest(trails.weights[trails.starts[user] : trails.starts[user + 1]], _MAX_OWN_PLACES)
-        met, reached = _meet(trails, scratch, user, own, taken)
+        met = _meet(trails, scratch, user, own)
         likeness = _likeness(trails, scratch, met)
-        reached = _follow(trails, scratch, strongest(likeness, _MAX_NEIGHBOURS), likeness, reached)
+        reached = _follow(trails, scratch, strongest(likeness, _MAX_NEIGHBOURS), likeness, taken)
 
         found = scratch.reached[taken:reached]
-        promise = nearness(trails, points, user, found, _NEAR_KM, 0)
+        promise = nearness(trails, points, user, found, BLOCK_KM, 0)
         for index, poi in enumerate(found):
-            support = scratch.signals[poi, _ALIKE] + 2 * scratch.signals[poi, _SAME_OUTING]
-            promise[index] = support * (promise[index] + _NEARNESS_FLOOR)
+            promise[index] = scratch.signals[poi, _ALIKE] * (promise[index] + _NEARNESS_FLOOR)
         for column, index in enumerate(strongest(promise, pois.shape[1] - given)):
             pois[row, given + column] = found[index]
         _hand_over(scratch, pois[row], signals[row], met, reached)
@@ -97,34 +95,28 @@ def _take(trails: Trails, scratch: Scratch, user: int, row: np.ndarray) -> tuple
 
 
 @inner
-def _meet(trails: Trails, scratch: Scratch, user: int, own: np.ndarray, reached: int) -> tuple[int, int]:
-    """Sums the overlap with those who came to the user's places, and notes what they found about then.
+def _meet(trails: Trails, scratch: Scratch, user: int, own: np.ndarray) -> int:
+    """Sums the overlap with each other visitor of the user's places, and how near in time they first came.
 
-    At a crowded place it meets those who arrived nearest in time. Returns the counts of met and reached.
+    At a crowded place it meets those who arrived nearest in time. Returns how many it met.
     """
     met, limit = 0, _MAX_MEETINGS // max(len(own), 8)
     for offset in own:
         step = trails.starts[user] + offset
         first, end = trails.poi_starts[trails.pois[step]], trails.poi_starts[trails.pois[step] + 1]
         rarity = (end - first) ** -0.3
-        weight = rarity * trails.weights[step]
         first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
-        for theirs in trails.arrivals[first : min(first + limit, end)]:
-            other = trails.users[theirs]
-            if other == user:
-                continue
-            scratch.met[met] = other
-            met += scratch.overlaps[other, 0] == 0
-            scratch.overlaps[other, 0] += weight
-            if not trails.timed:
-                continue
-            scratch.overlaps[other, 1] += rarity / (1 + abs(trails.hours[theirs] - trails.hours[step]))
-            earliest = max(theirs - _ADJACENT_STEPS, trails.starts[other])
-            for adjacent in range(earliest, min(theirs + _ADJACENT_STEPS + 1, trails.starts[other + 1])):
-                poi, hours = trails.pois[adjacent], abs(trails.hours[adjacent] - trails.hours[theirs])
-                reached = _reach(scratch.seen, scratch.reached, poi, reached)
-                scratch.signals[poi, _SAME_OUTING] += weight / (1 + hours / 3)
-    return met, reached
+        for arrival in range(first, min(first + limit, end)):
+            other, hours_apart = (
+                trails.arrival_users[arrival],
+                trails.arrival_hours[arrival] - trails.hours[step],
+            )
+            if other != user:
+                scratch.met[met] = other
+                met += scratch.overlaps[other, 0] == 0
+                scratch.overlaps[other, 0] += rarity * trails.weights[step]
+                scratch.overlaps[other, 1] += rarity / (1 + abs(hours_apart))
+    return met
 
 
 @kernel
