@@ -234,17 +234,18 @@ def test_a_repeated_kind_pays_once():
 
 
 @pytest.mark.parametrize(
-    ("worth", "expected"),
+    ("worth", "shortest", "expected"),
     [
-        ([1, 1, 1, 5, 5], [3, 0, 4]),
-        ([5, 5, 1, 9, 1], [3, 0, NO_POI]),
-        ([5, 5, 5, 1, 1], [NO_POI] * 3),
-        ([5, 5.1, 5, 5, 5], [3, 0, 4]),
+        ([1, 1, 1, 5, 5], 0, [3, 0, 4]),
+        ([5, 5, 1, 9, 1], 0, [3, 0, NO_POI]),
+        ([5, 5, 5, 1, 1], 0, [NO_POI] * 3),
+        ([5, 5, 5, 1, 1], 1, [3, 0, NO_POI]),
+        ([5, 5.1, 5, 5, 5], 0, [3, 0, 4]),
     ],
 )
-def test_a_list_ends_where_the_fallback_is_clearly_better(worth, expected):
+def test_a_list_ends_where_the_fallback_is_clearly_better(worth, shortest, expected):
     columns = np.array([[3, 0, 4]], np.int32)
-    give_way(columns, np.array([worth], np.float32), np.array([[0, 1, 2]], np.int32), np.arange(1))
+    give_way(columns, np.array([worth], np.float32), np.array([[0, 1, 2]], np.int32), np.array([shortest]))
     assert columns.tolist() == [expected]
 
 

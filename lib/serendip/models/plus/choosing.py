@@ -38,15 +38,18 @@ def choose(
 
 
 @kernel
-def give_way(columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, rows: np.ndarray) -> None:
-    """Ends each list in `rows` early if the `famous` columns that would fill it are of clearly more `worth`.
+def give_way(columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, shortest: np.ndarray) -> None:
+    """Ends a list early, but not before its `shortest`, if the `famous` that would fill it are `worth` more.
 
     The best places for a newcomer, or in a small town, often fail the three tests, and only the fallback may
     list those.
     """
     totals, listed = np.empty(columns.shape[1] + 1), np.empty(worth.shape[1], np.int8)
-    for row in rows:
-        length, highest = _totals(columns[row], worth[row], famous[row], listed, totals)
+    for row in range(len(columns)):
+        length = _totals(columns[row], worth[row], famous[row], listed, totals)
+        highest = 0.0
+        for total in totals[shortest[row] : length + 1]:
+            highest = max(highest, total)
         while totals[length] < highest * (1 - _MARGIN):
             length -= 1
             columns[row, length] = NO_POI
@@ -55,21 +58,21 @@ def give_way(columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, rows: n
 @inner
 def _totals(
     columns: np.ndarray, worth: np.ndarray, famous: np.ndarray, listed: np.ndarray, totals: np.ndarray
-) -> tuple[int, float]:
-    """The worth of the filled list for each length of its own part. Returns the longest and the highest."""
+) -> int:
+    """The worth of the filled list for each length of its own part. Returns the longest."""
     filler, own, last = 1, 2, len(columns) - 1
     for column in range(len(listed)):
         listed[column] = 0
     total = 0.0
     for column in famous[: len(columns)]:
         listed[column], total = filler, total + worth[column]
-    totals[0] = highest = total
+    totals[0] = total
     for length, column in enumerate(columns):
         if column == NO_POI:
-            return length, highest
+            return length
         if listed[column] != filler:
             while listed[famous[last]] != filler:
                 last -= 1
             listed[famous[last]], total = 0, total + worth[column] - worth[famous[last]]
-        listed[column], totals[length + 1], highest = own, total, max(highest, total)
-    return len(columns), highest
+        listed[column], totals[length + 1] = own, total
+    return len(columns)

@@ -1,5 +1,7 @@
 """From candidates to lists: score, tilt, choose and explain."""
 
+import math
+
 import numpy as np
 
 from serendip.models.base import NO_POI, Lists
@@ -13,6 +15,8 @@ from serendip.models.plus.survey import Survey
 from serendip.models.plus.tilts import Leaning, repeat_tilts, tilts_of
 
 _PANEL = 1500
+# The share of a traveller's list that stays personal, however well the fallback would do.
+_KEPT_FOR_TRAVELLERS = 0.25
 
 
 class Lister:
@@ -55,8 +59,8 @@ class Lister:
         listable, kinds = np.where(found.eligible, tilted, -np.inf), survey.kinds[found.pois]
         columns, scores = choose(listable, kinds, repeat_tilts(survey, leaning), self.top_n)
         if leaning.gives_way:
-            locals_only = np.flatnonzero(~found.by_taste.any(axis=1))
-            give_way(columns, np.exp(tilted), found.famous, locals_only)
+            shortest = found.by_taste.any(axis=1) * math.ceil(self.top_n * _KEPT_FOR_TRAVELLERS)
+            give_way(columns, np.exp(tilted), found.famous, shortest)
 
         rows, listed = np.arange(len(columns))[:, None], columns != NO_POI
         evidence = (part[rows, :, columns].transpose(0, 2, 1) for part in (features, tilts))

@@ -8,16 +8,16 @@ from serendip.models.plus.candidates import Candidates
 from serendip.models.plus.survey import Survey
 
 # Each is at a setting of 1, and is added to the logarithm of a score.
-_OBVIOUS = -1.9
-_BEST_MATCH = 1.6
-_REPEAT = -0.5
-_FAR = -1.2
+_OBVIOUS = -1.6
+_BEST_MATCH = 1.1
+_REPEAT = -0.3
+_FAR = -0.7
 
 _OBVIOUS_PLACES = 20
 _FAVOURITES = 16
 _REACH_KM = 5
 # A user with this many places gets half of each tilt. A newcomer has yet to see the obvious places.
-_SEASONED_PLACES = 20
+_SEASONED_PLACES = 12
 
 
 class Leaning(NamedTuple):
