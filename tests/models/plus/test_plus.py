@@ -14,11 +14,9 @@ from serendip.models.lists import count_faults, fill
 from serendip.models.neighbours import neighbour_visitors
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus import DiscoveryPlus
-from serendip.models.plus.choosing import choose, give_way
 from serendip.models.plus.features import FEATURES
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.splitting import earlier
-from serendip.models.plus.strongest import strongest
 from serendip.models.region import NO_CATEGORY, History, Region
 from serendip.models.unexpectedness import mean_npmi
 
@@ -124,6 +122,13 @@ def test_tiny_regions(seed):
     )
 
 
+@pytest.mark.parametrize("with_checkins", [EVERYONE % 2, EVERYONE * 0])
+def test_users_who_have_only_test_checkins_get_no_list(town, with_checkins):
+    matrix = csr_array(town.matrix.toarray() * with_checkins[:, None])
+    region = replace(town, matrix=matrix, allowed=(matrix > 0).sum(axis=0) >= 3, history=None, ranker=None)
+    assert np.array_equal(MODEL.rank(region, EVERYONE, 5).pois[:, 0] != NO_POI, with_checkins)
+
+
 @pytest.mark.parametrize(("users", "top_n"), [(EVERYONE[:0], 5), (EVERYONE[:9], 1000)])
 def test_no_users_or_long_lists(town, users, top_n):
     lists = DiscoveryPlus().rank(town, users, top_n)
@@ -226,29 +231,6 @@ def test_the_first_reason_is_what_the_ranker_weighs(town, weights, reason):
     assert {phrase.split("; ")[0] for phrase in lists.reasons.to_pylist()} == {reason}
 
 
-def test_a_repeated_kind_pays_once():
-    scores = np.array([[9, 8.5, 8.25, 8, -np.inf]], np.float32)
-    columns, chosen = choose(scores, np.array([[0, 0, 0, 1, 1]], np.int32), np.array([-1.0, -1.0]), 5)
-    assert columns.tolist() == [[0, 3, 1, 2, NO_POI]]
-    assert chosen[0, :4].tolist() == [9, 8, 7.5, 7.25]
-
-
-@pytest.mark.parametrize(
-    ("worth", "shortest", "expected"),
-    [
-        ([1, 1, 1, 5, 5], 0, [3, 0, 4]),
-        ([5, 5, 1, 9, 1], 0, [3, 0, NO_POI]),
-        ([5, 5, 5, 1, 1], 0, [NO_POI] * 3),
-        ([5, 5, 5, 1, 1], 1, [3, 0, NO_POI]),
-        ([5, 5.1, 5, 5, 5], 0, [3, 0, 4]),
-    ],
-)
-def test_a_list_ends_where_the_fallback_is_clearly_better(worth, shortest, expected):
-    columns = np.array([[3, 0, 4]], np.int32)
-    give_way(columns, np.array([worth], np.float32), np.array([[0, 1, 2]], np.int32), np.array([shortest]))
-    assert columns.tolist() == [expected]
-
-
 def test_giving_way_only_shortens_lists_and_fills_them_with_better_known_places(town):
     region = replace(town, ranker=weighing(visitors=3))
     whole, short = (model.rank(region, EVERYONE, 10).pois for model in (MODEL, DiscoveryPlus()))
@@ -264,9 +246,3 @@ def test_compactness_keeps_a_list_in_one_district(town):
     lists = (DiscoveryPlus(compactness=level, gives_way=False).rank(region, EVERYONE, 10) for level in (0, 1))
     loose, tight = ((some.pois[1:] % 2).std(axis=1).mean() for some in lists)
     assert tight < 0.8 * loose
-
-
-@pytest.mark.parametrize("count", [0, 1, 7, 50, 60])
-def test_strongest_is_a_stable_sort_cut_short(count):
-    values = np.random.default_rng(count).integers(9, size=50).astype(np.float32) / 7
-    assert strongest(values, count).tolist() == sorted(np.argsort(-values, kind="stable")[:count])

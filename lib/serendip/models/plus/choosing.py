@@ -5,7 +5,7 @@ import numpy as np
 from serendip.models.base import NO_POI
 from serendip.models.compiled import inner, kernel
 
-# The share of a list's worth that is not worth a place of the model's own.
+# A list goes on for as long as that loses less than this share of its worth.
 _MARGIN = 0.02
 
 

@@ -17,7 +17,8 @@ from serendip.models.region import Region
 
 ROWS_PER_CASE = 64
 _CASES_PER_SPLIT = 500
-# A cut in each user's history teaches what comes next, and one cut for all what brings people back.
+# The share of check-ins that is known, and whether everyone's are cut at the same moment. Such a cut teaches
+# what brings people back, and a cut in each user's own history teaches what comes next.
 _SPLITS = [
     (0.8, True),
     (0.7, False),
@@ -30,8 +31,8 @@ _SPLITS = [
 class Examples(NamedTuple):
     """A case is one user at one split, with `ROWS_PER_CASE` candidates. It holds no user's or POI's number.
 
-    `features` is by case, row and feature. `gains` is above 0 for the places
-    that the user went on to visit. `counts` says how many candidates a row stands for, and is 0 for padding.
+    `features` is by case, row and feature. `gains` is above 0 for the places that the user went on to
+    visit. `counts` says how many candidates a row stands for, and is 0 for padding.
     """
 
     features: np.ndarray

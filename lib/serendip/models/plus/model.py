@@ -5,10 +5,12 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from serendip.models.base import Fact, Lists, Model
+from serendip.models.base import NO_POI, Fact, Lists, Model
+from serendip.models.lists import empty_lists
 from serendip.models.plus.examples import Examples, examples_from, joined
 from serendip.models.plus.listing import Lister
 from serendip.models.plus.ranker import Ranker
+from serendip.models.plus.reasons import as_phrases
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.tilts import Leaning
 from serendip.models.plus.training import fitted
@@ -37,6 +39,9 @@ class DiscoveryPlus(Model):
         return fitted(joined(ordered), self.seed).to_json()
 
     def rank(self, region: Region, users: np.ndarray, top_n: int) -> Lists:
+        if not region.allowed.any():
+            nothing = empty_lists(users, top_n)
+            return Lists(nothing, np.full(nothing.shape, np.nan), nothing != NO_POI, as_phrases(nothing))
         key = (Lister, top_n, region.ranker or (self.seed, self.training_rows))
         if key not in region.memo:
             ranker = region.ranker or self.train([self.examples(region, self.training_rows)])

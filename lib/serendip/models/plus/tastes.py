@@ -8,7 +8,7 @@ from serendip.models.plus.survey import Survey
 from serendip.models.thresholds import NOVEL_FROM
 
 # A traveller has fewer places than this in the region, and some elsewhere.
-SETTLED_FROM = 5
+_SETTLED_FROM = 5
 # As many visits as it takes for a user's own categories to count as much as the region's.
 _DOUBT = 10
 _POOL = 1024
@@ -32,18 +32,15 @@ def suited_to_travellers(survey: Survey, users: np.ndarray, count: int) -> np.nd
     region, suited = survey.region, np.full((len(users), count), NO_POI, np.int32)
     if region.tastes is None:
         return suited
-    travellers = np.flatnonzero(
-        (survey.places[users] < SETTLED_FROM) & (region.tastes[users].sum(axis=1) > 0)
-    )
+    has_tastes = region.tastes[users].sum(axis=1) > 0
+    travellers = np.flatnonzero(has_tastes & (survey.places[users] < _SETTLED_FROM))
     pool = survey.by_fame[survey.categorised[survey.by_fame]][:_POOL].astype(np.int32)
     for start in range(0, len(travellers), _TRAVELLERS_AT_A_TIME):
         rows = travellers[start : start + _TRAVELLERS_AT_A_TIME]
         some = users[rows]
         appeal = lifts_elsewhere(survey, some)[:, survey.kinds[pool]] * region.visitors[pool]
-        familiar = (
-            novelty(novelties_in(region), region.visits, some, np.tile(pool, (len(some), 1))) < NOVEL_FROM
-        )
-        appeal[familiar | (region.matrix[some][:, pool].toarray() > 0)] = 0
+        novelties = novelty(novelties_in(region), region.visits, some, np.tile(pool, (len(some), 1)))
+        appeal[(novelties < NOVEL_FROM) | (region.matrix[some][:, pool].toarray() > 0)] = 0
         best = np.argsort(-appeal, axis=1, kind="stable")[:, :count]
         suited[rows, : best.shape[1]] = np.where(np.take_along_axis(appeal, best, 1) > 0, pool[best], NO_POI)
     return suited

@@ -1,6 +1,6 @@
 """Finds candidates by walking from a user's places to their other visitors, and on to where those went.
 
-Each leg has a limit, so neither a heavy user nor a famous place costs more than a fixed number of steps.
+Each leg has a limit, so that a heavy user or a famous place does not make a walk long.
 """
 
 from typing import NamedTuple
@@ -107,15 +107,13 @@ def _meet(trails: Trails, scratch: Scratch, user: int, own: np.ndarray) -> int:
         rarity = (end - first) ** -0.3
         first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
         for arrival in range(first, min(first + limit, end)):
-            other, hours_apart = (
-                trails.arrival_users[arrival],
-                trails.arrival_hours[arrival] - trails.hours[step],
-            )
+            other = trails.arrival_users[arrival]
             if other != user:
+                hours_apart = abs(trails.arrival_hours[arrival] - trails.hours[step])
                 scratch.met[met] = other
                 met += scratch.overlaps[other, 0] == 0
                 scratch.overlaps[other, 0] += rarity * trails.weights[step]
-                scratch.overlaps[other, 1] += rarity / (1 + abs(hours_apart))
+                scratch.overlaps[other, 1] += rarity / (1 + hours_apart)
     return met
 
 
