@@ -179,7 +179,7 @@ def test_a_split_hides_the_latest_checkins_and_guards_what_only_they_made_common
 
 
 def test_a_ranker_with_other_features_is_refused(town):
-    other = json.dumps(json.loads(town.ranker) | {"features": ["height"]}).encode()
+    other = json.dumps(json.loads(town.ranker) | {"features": ["height"]})
     with pytest.raises(WarehouseError, match="Train it again"):
         MODEL.rank(replace(town, ranker=other), EVERYONE, 5)
 

@@ -59,7 +59,7 @@ class Lister:
         listable, kinds = np.where(found.eligible, tilted, -np.inf), survey.kinds[found.pois]
         columns, scores = choose(listable, kinds, repeat_tilts(survey, leaning), self.top_n)
         if leaning.gives_way:
-            shortest = found.by_taste.any(axis=1) * math.ceil(self.top_n * _KEPT_FOR_TRAVELLERS)
+            shortest = np.where(found.by_taste.any(axis=1), math.ceil(self.top_n * _KEPT_FOR_TRAVELLERS), 0)
             give_way(columns, np.exp(tilted), found.famous, shortest)
 
         rows, listed = np.arange(len(columns))[:, None], columns != NO_POI

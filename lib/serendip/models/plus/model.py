@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 import numpy as np
 from pydantic import Field
 
-from serendip.models.base import NO_POI, Fact, Lists, Model
+from serendip.models.base import NO_POI, Fact, Learner, Lists
 from serendip.models.lists import empty_lists
 from serendip.models.plus.examples import Examples, examples_from, joined
 from serendip.models.plus.listing import Lister
@@ -17,7 +17,7 @@ from serendip.models.plus.training import fitted
 from serendip.models.region import Region
 
 
-class DiscoveryPlus(Model):
+class DiscoveryPlus(Learner):
     """The relevant, unexpected and novel POIs that a user is likeliest to visit, tilted by `adventure`."""
 
     uses: ClassVar[tuple[Fact, ...]] = ("categories", "coordinates", "times")
@@ -33,7 +33,7 @@ class DiscoveryPlus(Model):
         """At most `budget` training rows, from splits inside the region's check-ins."""
         return examples_from(region, budget, self.seed)
 
-    def train(self, examples: list[Examples]) -> bytes:
+    def train(self, examples: list[Examples]) -> str:
         """The ranker as JSON, for `Region.ranker`. The order of `examples` does not matter."""
         ordered = sorted(examples, key=lambda part: [array.tobytes() for array in part])
         return fitted(joined(ordered), self.seed).to_json()

@@ -9,7 +9,7 @@ from serendip.models.plus.trails import Trails
 from serendip.models.region import Region
 
 BLOCK_KM, DISTRICT_KM = 0.3, 1.5
-_MAX_ANCHORS = 64
+_MAX_ANCHORS = np.int64(64)
 
 
 def points_of(region: Region) -> np.ndarray:
@@ -48,7 +48,7 @@ def nearness(
         poi, weight = trails.pois[start + anchor], weights[anchor]
         x, y, z = points[poi, 0], points[poi, 1], points[poi, 2]
         if x or y or z:
-            total += weight
+            total += float(weight)
             for index in range(len(sums)):
                 dx, dy, dz = xs[index] - x, ys[index] - y, zs[index] - z
                 sums[index] += weight / (square + dx * dx + dy * dy + dz * dz)

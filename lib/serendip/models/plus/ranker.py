@@ -14,7 +14,7 @@ _PRIOR = {
     "near_door": 0.2,
     "near_recent": 0.15,
     "kind": 0.3,
-    "taste": 1.0,
+    "taste": 0.5,
     "visitors": 0.6,
 }
 PRIOR = np.array([_PRIOR.get(name, 0) for name in FEATURES], np.float32)
@@ -34,19 +34,18 @@ class Ranker(NamedTuple):
         return cls(PRIOR, np.zeros((1, len(PRIOR)), np.float32), nothing, nothing)
 
     @classmethod
-    def from_json(cls, text: bytes) -> Self:
+    def from_json(cls, text: str) -> Self:
         saved = json.loads(text)
         if saved["features"] != list(FEATURES):
             raise WarehouseError(
                 "The saved ranker of discovery_plus was trained by a version of Serendip with other "
-                "features. Train it again."
+                "features. Train it again, with `serendip recommend --set retrain=true`."
             )
         return cls(*(np.array(saved[name], np.float32) for name in cls._fields))
 
-    def to_json(self) -> bytes:
-        return json.dumps(
-            {"features": FEATURES} | {name: part.tolist() for name, part in self._asdict().items()}
-        ).encode()
+    def to_json(self) -> str:
+        weights = {name: part.tolist() for name, part in self._asdict().items()}
+        return json.dumps({"features": FEATURES, **weights})
 
     def scores(self, features: np.ndarray) -> np.ndarray:
         """Each user has matrix products of their own, so not even rounding depends on the other users."""

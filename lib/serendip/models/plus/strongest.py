@@ -6,10 +6,11 @@ from serendip.models.compiled import kernel
 
 
 @kernel
-def strongest(values: np.ndarray, count: int) -> np.ndarray:
+def strongest(values: np.ndarray, count: np.int64) -> np.ndarray:
     """The positions, ascending, of the `count` largest `values`, which are float32 and not negative.
 
     Such floats are ordered like their bits, so the threshold is found bit by bit. Ties go to the first.
+    `count` is no plain int, for Numba would compile this anew for each such constant.
     """
     bits = values.view(np.int32)
     threshold, above = 0, 0
@@ -23,8 +24,8 @@ def strongest(values: np.ndarray, count: int) -> np.ndarray:
             if reaching == count:
                 above = 0
                 break
-    chosen = np.empty(min(count, len(bits)), np.int32)
-    ties, filled = count - above, 0
+    chosen = np.empty(min(int(count), len(bits)), np.int32)
+    ties, filled = int(count) - above, 0
     for position in range(len(bits)):
         if bits[position] > threshold or (bits[position] == threshold and ties > 0):
             ties -= bits[position] == threshold

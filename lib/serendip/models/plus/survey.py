@@ -21,7 +21,7 @@ class Survey:
         self.trails = trails_of(region)
         self.places = np.diff(self.trails.starts)
         self.points = points_of(region)
-        self.located = self.points.any(axis=1)
+        self.located = np.count_nonzero(self.points, axis=1) > 0
 
         self.by_fame = region.ranked_by(region.visitors)
         self.fame_ranks = np.full(self.poi_count + 1, self.poi_count, np.int32)

@@ -21,9 +21,10 @@ def lifts(survey: Survey, counts: np.ndarray) -> np.ndarray:
 
 
 def lifts_elsewhere(survey: Survey, users: np.ndarray) -> np.ndarray:
+    """The `lifts` of each traveller's visits to other regions, and 1 for other users."""
     counts = np.zeros((len(users), survey.kind_count), np.float32)
     if survey.region.tastes is not None:
-        counts[:, :-1] = survey.region.tastes[users].toarray()
+        counts[:, :-1] = survey.region.tastes[users].toarray() * (survey.places[users, None] < _SETTLED_FROM)
     return lifts(survey, counts)
 
 

@@ -11,7 +11,7 @@ from serendip.models.plus.survey import Survey
 _OBVIOUS = -1.6
 _BEST_MATCH = 1.1
 _REPEAT = -0.3
-_FAR = -0.7
+_FAR = -0.8
 
 _OBVIOUS_PLACES = 20
 _FAVOURITES = 16

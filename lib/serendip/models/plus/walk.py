@@ -16,9 +16,9 @@ from serendip.models.plus.trails import Trails
 SIGNALS = ("neighbours", "alike", "most_alike", "company")
 _NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY = range(len(SIGNALS))
 
-_MAX_OWN_PLACES = 128
+_MAX_OWN_PLACES = np.int64(128)
 _MAX_MEETINGS = 4096
-_MAX_NEIGHBOURS = 400
+_MAX_NEIGHBOURS = np.int64(400)
 _MAX_THEIR_PLACES = 160
 _NEARNESS_FLOOR = 0.02
 
@@ -65,7 +65,7 @@ def walk(
         promise = nearness(trails, points, user, found, BLOCK_KM, 0)
         for index, poi in enumerate(found):
             promise[index] = scratch.signals[poi, _ALIKE] * (promise[index] + _NEARNESS_FLOOR)
-        for column, index in enumerate(strongest(promise, pois.shape[1] - given)):
+        for column, index in enumerate(strongest(promise, np.int64(pois.shape[1] - given))):
             pois[row, given + column] = found[index]
         _hand_over(scratch, pois[row], signals[row], met, reached)
 
