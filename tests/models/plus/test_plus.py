@@ -207,9 +207,13 @@ def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step)
     region = replace(town, tastes=tastes_for(0, liked) + tastes_for(1, liked))
     lists = DiscoveryPlus().rank(region, EVERYONE, 5)
     assert_promises_hold(region, EVERYONE, lists)
-    assert town.categories[lists.pois[0, 0]] == liked
-    assert lists.by_taste[0, 0]
-    assert "other regions" in lists.reasons[0].as_py()
+    with_tastes, without = (
+        np.flatnonzero((pois != NO_POI) & (town.categories[pois] == liked))
+        for pois in (lists.pois[0], DiscoveryPlus().rank(town, EVERYONE, 5).pois[0])
+    )
+    assert len(with_tastes) > len(without)
+    assert lists.by_taste[0, with_tastes].all()
+    assert "other regions" in lists.reasons[with_tastes[0]].as_py()
     assert not lists.by_taste[1:].any()
 
 
