@@ -75,6 +75,7 @@ def assert_promises_hold(region, users, lists):
 def lacking(region, what):
     times = region.history.times
     some_times = np.where(region.history.users % 3, times, np.nan)
+    some_positions = np.where(region.id_order[:, None] % 5, region.coordinates, np.nan)
     changes = {
         "nothing": {},
         "times": {"history": None},
@@ -82,9 +83,7 @@ def lacking(region, what):
         "some times": {"history": region.history._replace(times=some_times, local_times=some_times)},
         "coordinates": {"coordinates": None},
         "all coordinates": {"coordinates": region.coordinates * np.nan},
-        "some coordinates": {
-            "coordinates": np.where(region.id_order[:, None] % 5, region.coordinates, np.nan)
-        },
+        "some coordinates": {"coordinates": some_positions},
         "categories": {"categories": np.full(POIS, NO_CATEGORY, np.int32), "similarity": np.empty((0, 0))},
         "some categories": {"categories": np.where(region.id_order % 3, region.categories, NO_CATEGORY)},
     }
@@ -104,8 +103,7 @@ def lacking(region, what):
 def test_lists_keep_the_promises_and_stay_in_the_users_district(town, what, ranker):
     rankers = {"its own": None, "borrowed": town.ranker, "untrained": UNTRAINED}
     region = replace(lacking(town, what), ranker=rankers[ranker])
-    lists = MODEL.rank(region, EVERYONE, 10)
-    assert_promises_hold(region, EVERYONE, lists)
+    assert_promises_hold(region, EVERYONE, lists := MODEL.rank(region, EVERYONE, 10))
     assert (lists.pois[1:] != NO_POI).all()
     assert np.mean(lists.pois[1:] % 2 == EVERYONE[1:, None] % 2) > (0.6 if "coordinates" in what else 0.8)
 
