@@ -5,10 +5,9 @@ import numpy as np
 from serendip.models.base import NO_POI
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus.survey import Survey
+from serendip.models.region import NEWCOMER_POIS
 from serendip.models.thresholds import NOVEL_FROM
 
-# A traveller has fewer places than this in the region, and some elsewhere.
-_SETTLED_FROM = 5
 # As many visits as it takes for a user's own categories to count as much as the region's.
 _DOUBT = 10
 _POOL = 1024
@@ -24,7 +23,7 @@ def lifts_elsewhere(survey: Survey, users: np.ndarray) -> np.ndarray:
     """The `lifts` of each traveller's visits to other regions, and 1 for other users."""
     counts = np.zeros((len(users), survey.kind_count), np.float32)
     if survey.region.tastes is not None:
-        counts[:, :-1] = survey.region.tastes[users].toarray() * (survey.places[users, None] < _SETTLED_FROM)
+        counts[:, :-1] = survey.region.tastes[users].toarray() * (survey.places[users, None] <= NEWCOMER_POIS)
     return lifts(survey, counts)
 
 
@@ -34,7 +33,7 @@ def suited_to_travellers(survey: Survey, users: np.ndarray, count: int) -> np.nd
     if region.tastes is None:
         return suited
     has_tastes = region.tastes[users].sum(axis=1) > 0
-    travellers = np.flatnonzero(has_tastes & (survey.places[users] < _SETTLED_FROM))
+    travellers = np.flatnonzero(has_tastes & (survey.places[users] <= NEWCOMER_POIS))
     pool = survey.by_fame[survey.categorised[survey.by_fame]][:_POOL].astype(np.int32)
     for start in range(0, len(travellers), _TRAVELLERS_AT_A_TIME):
         rows = travellers[start : start + _TRAVELLERS_AT_A_TIME]
