@@ -21,7 +21,7 @@ class DiscoveryPlus(Learner):
     """The relevant, unexpected and novel POIs that a user is likeliest to visit, tilted by `adventure`."""
 
     uses: ClassVar[tuple[Fact, ...]] = ("categories", "coordinates", "times", "tastes")
-    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"adventure": (0, 0.25, 0.5, 0.75, 1)}
+    sweeps: ClassVar[dict[str, tuple[float, ...]]] = {"adventure": (0, 0.125, 0.25, 0.375, 0.5, 0.75, 1)}
 
     adventure: Annotated[float, Field(ge=0, le=1)] = 0.5
     compactness: Annotated[float, Field(ge=0, le=1)] = 0.5
