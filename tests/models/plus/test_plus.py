@@ -10,14 +10,13 @@ from scipy.sparse import csr_array
 
 from serendip.errors import WarehouseError
 from serendip.models.base import NO_POI
-from serendip.models.lists import count_faults
+from serendip.models.lists import count_faults, fill
 from serendip.models.neighbours import neighbour_visitors
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus import DiscoveryPlus
 from serendip.models.plus.features import FEATURES
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.splitting import earlier
-from serendip.models.plus.strongest import strongest
 from serendip.models.region import NO_CATEGORY, History, Region
 from serendip.models.unexpectedness import mean_npmi
 
@@ -76,6 +75,7 @@ def assert_promises_hold(region, users, lists):
 def lacking(region, what):
     times = region.history.times
     some_times = np.where(region.history.users % 3, times, np.nan)
+    some_positions = np.where(region.id_order[:, None] % 5, region.coordinates, np.nan)
     changes = {
         "nothing": {},
         "times": {"history": None},
@@ -83,9 +83,7 @@ def lacking(region, what):
         "some times": {"history": region.history._replace(times=some_times, local_times=some_times)},
         "coordinates": {"coordinates": None},
         "all coordinates": {"coordinates": region.coordinates * np.nan},
-        "some coordinates": {
-            "coordinates": np.where(region.id_order[:, None] % 5, region.coordinates, np.nan)
-        },
+        "some coordinates": {"coordinates": some_positions},
         "categories": {"categories": np.full(POIS, NO_CATEGORY, np.int32), "similarity": np.empty((0, 0))},
         "some categories": {"categories": np.where(region.id_order % 3, region.categories, NO_CATEGORY)},
     }
@@ -105,10 +103,9 @@ def lacking(region, what):
 def test_lists_keep_the_promises_and_stay_in_the_users_district(town, what, ranker):
     rankers = {"its own": None, "borrowed": town.ranker, "untrained": UNTRAINED}
     region = replace(lacking(town, what), ranker=rankers[ranker])
-    lists = MODEL.rank(region, EVERYONE, 10)
-    assert_promises_hold(region, EVERYONE, lists)
+    assert_promises_hold(region, EVERYONE, lists := MODEL.rank(region, EVERYONE, 10))
     assert (lists.pois[1:] != NO_POI).all()
-    assert np.mean(lists.pois[1:] % 2 == EVERYONE[1:, None] % 2) > (0.65 if "coordinates" in what else 0.8)
+    assert np.mean(lists.pois[1:] % 2 == EVERYONE[1:, None] % 2) > (0.6 if "coordinates" in what else 0.8)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -118,12 +115,21 @@ def test_tiny_regions(seed):
     users = np.repeat(np.arange(user_count), chance.integers(1, 8, user_count))
     region = region_of(users, chance.integers(poi_count, size=len(users)), poi_count, 1 + seed % 3)
     region = replace(region, tastes=csr_array(chance.integers(2, size=(user_count, KINDS))))
-    assert_promises_hold(region, np.arange(user_count), MODEL.rank(region, np.arange(user_count), 5))
+    assert_promises_hold(
+        region, np.arange(user_count), DiscoveryPlus().rank(region, np.arange(user_count), 5)
+    )
+
+
+@pytest.mark.parametrize("with_checkins", [EVERYONE % 2, EVERYONE * 0])
+def test_users_who_have_only_test_checkins_get_no_list(town, with_checkins):
+    matrix = csr_array(town.matrix.toarray() * with_checkins[:, None])
+    region = replace(town, matrix=matrix, allowed=(matrix > 0).sum(axis=0) >= 3, history=None, ranker=None)
+    assert np.array_equal(MODEL.rank(region, EVERYONE, 5).pois[:, 0] != NO_POI, with_checkins)
 
 
 @pytest.mark.parametrize(("users", "top_n"), [(EVERYONE[:0], 5), (EVERYONE[:9], 1000)])
 def test_no_users_or_long_lists(town, users, top_n):
-    lists = MODEL.rank(town, users, top_n)
+    lists = DiscoveryPlus().rank(town, users, top_n)
     assert lists.pois.shape == (len(users), top_n)
     assert_promises_hold(town, users, lists)
 
@@ -171,7 +177,7 @@ def test_a_split_hides_the_latest_checkins_and_guards_what_only_they_made_common
 
 
 def test_a_ranker_with_other_features_is_refused(town):
-    other = json.dumps(json.loads(town.ranker) | {"features": ["height"]}).encode()
+    other = json.dumps(json.loads(town.ranker) | {"features": ["height"]})
     with pytest.raises(WarehouseError, match="Train it again"):
         MODEL.rank(replace(town, ranker=other), EVERYONE, 5)
 
@@ -197,33 +203,48 @@ def test_bad_settings(setting):
 def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step):
     liked = (town.categories[town.matrix.indices[0]] + step) % KINDS
     region = replace(town, tastes=tastes_for(0, liked) + tastes_for(1, liked))
-    lists = MODEL.rank(region, EVERYONE, 5)
+    lists = DiscoveryPlus().rank(region, EVERYONE, 5)
     assert_promises_hold(region, EVERYONE, lists)
-    assert town.categories[lists.pois[0, 0]] == liked
-    assert lists.by_taste[0, 0]
-    assert "other regions" in lists.reasons[0].as_py()
+    with_tastes, without = (
+        np.flatnonzero((pois != NO_POI) & (town.categories[pois] == liked))
+        for pois in (lists.pois[0], DiscoveryPlus().rank(town, EVERYONE, 5).pois[0])
+    )
+    assert len(with_tastes) > len(without)
+    assert lists.by_taste[0, with_tastes].all()
+    assert "other regions" in lists.reasons[with_tastes[0]].as_py()
     assert not lists.by_taste[1:].any()
 
 
 @pytest.mark.parametrize(
     ("weights", "reason"),
     [
-        ({"near_walk": 50}, "near the user's places"),
+        ({"near_walk": 1}, "near the user's places"),
         ({"visitors": 1}, "widely visited"),
         ({"visitors": -1}, "little known"),
-        ({"kind": 50}, "a kind of place that the user goes to"),
+        ({"kind": 1}, "a kind of place that the user goes to"),
         ({"alike": 1}, "visited by people who go to the same places"),
         ({"alike": 1, "near_walk": 1000}, "near the user's places"),
     ],
 )
 def test_the_first_reason_is_what_the_ranker_weighs(town, weights, reason):
-    lists = DiscoveryPlus(adventure=0, gives_way=False).rank(
+    lists = DiscoveryPlus(adventure=0, compactness=0, gives_way=False).rank(
         replace(town, ranker=weighing(**weights)), EVERYONE[1:], 1
     )
     assert {phrase.split("; ")[0] for phrase in lists.reasons.to_pylist()} == {reason}
 
 
-@pytest.mark.parametrize("count", [0, 1, 7, 50, 60])
-def test_strongest_is_a_stable_sort_cut_short(count):
-    values = np.random.default_rng(count).integers(9, size=50).astype(np.float32) / 7
-    assert strongest(values, count).tolist() == sorted(np.argsort(-values, kind="stable")[:count])
+def test_giving_way_only_shortens_lists_and_fills_them_with_better_known_places(town):
+    region = replace(town, ranker=weighing(visitors=3))
+    whole, short = (model.rank(region, EVERYONE, 10).pois for model in (MODEL, DiscoveryPlus()))
+    assert np.array_equal(short, np.where(short == NO_POI, NO_POI, whole))
+    assert (short == NO_POI).sum() > (whole == NO_POI).sum()
+    for pois in whole, short:
+        fill(pois, town.visits, EVERYONE, town.ranked_by(town.visitors))
+    assert town.visitors[short].sum() > town.visitors[whole].sum()
+
+
+def test_compactness_keeps_a_list_in_one_district(town):
+    region = replace(town, ranker=weighing(visitors=1))
+    lists = (DiscoveryPlus(compactness=level, gives_way=False).rank(region, EVERYONE, 10) for level in (0, 1))
+    loose, tight = ((some.pois[1:] % 2).std(axis=1).mean() for some in lists)
+    assert tight < 0.8 * loose

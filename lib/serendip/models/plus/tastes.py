@@ -5,10 +5,9 @@ import numpy as np
 from serendip.models.base import NO_POI
 from serendip.models.novelty import novelties_in, novelty
 from serendip.models.plus.survey import Survey
+from serendip.models.region import NEWCOMER_POIS
 from serendip.models.thresholds import NOVEL_FROM
 
-# A traveller has fewer places than this in the region, and some elsewhere.
-SETTLED_FROM = 5
 # As many visits as it takes for a user's own categories to count as much as the region's.
 _DOUBT = 10
 _POOL = 1024
@@ -21,9 +20,10 @@ def lifts(survey: Survey, counts: np.ndarray) -> np.ndarray:
 
 
 def lifts_elsewhere(survey: Survey, users: np.ndarray) -> np.ndarray:
+    """The `lifts` of each traveller's visits to other regions, and 1 for other users."""
     counts = np.zeros((len(users), survey.kind_count), np.float32)
     if survey.region.tastes is not None:
-        counts[:, :-1] = survey.region.tastes[users].toarray()
+        counts[:, :-1] = survey.region.tastes[users].toarray() * (survey.places[users, None] <= NEWCOMER_POIS)
     return lifts(survey, counts)
 
 
@@ -32,18 +32,15 @@ def suited_to_travellers(survey: Survey, users: np.ndarray, count: int) -> np.nd
     region, suited = survey.region, np.full((len(users), count), NO_POI, np.int32)
     if region.tastes is None:
         return suited
-    travellers = np.flatnonzero(
-        (survey.places[users] < SETTLED_FROM) & (region.tastes[users].sum(axis=1) > 0)
-    )
+    has_tastes = region.tastes[users].sum(axis=1) > 0
+    travellers = np.flatnonzero(has_tastes & (survey.places[users] <= NEWCOMER_POIS))
     pool = survey.by_fame[survey.categorised[survey.by_fame]][:_POOL].astype(np.int32)
     for start in range(0, len(travellers), _TRAVELLERS_AT_A_TIME):
         rows = travellers[start : start + _TRAVELLERS_AT_A_TIME]
         some = users[rows]
         appeal = lifts_elsewhere(survey, some)[:, survey.kinds[pool]] * region.visitors[pool]
-        familiar = (
-            novelty(novelties_in(region), region.visits, some, np.tile(pool, (len(some), 1))) < NOVEL_FROM
-        )
-        appeal[familiar | (region.matrix[some][:, pool].toarray() > 0)] = 0
+        novelties = novelty(novelties_in(region), region.visits, some, np.tile(pool, (len(some), 1)))
+        appeal[(novelties < NOVEL_FROM) | (region.matrix[some][:, pool].toarray() > 0)] = 0
         best = np.argsort(-appeal, axis=1, kind="stable")[:, :count]
         suited[rows, : best.shape[1]] = np.where(np.take_along_axis(appeal, best, 1) > 0, pool[best], NO_POI)
     return suited
