@@ -106,8 +106,13 @@ def _why_short(
     if found < top_n and model in _WHAT_PASSES:
         cause = _neighbourhood(warehouse, region, user, own, made_with["alpha"], _WHAT_PASSES[model], found)
         remarks.append(f"{model} found {found} of {top_n} places. {cause}")
+    elif model == "discovery_plus" and (filled := sum(row["source"] == "fallback" for row in listed)):
+        remarks.append(
+            f"The last {counted(filled, 'place is', 'places are')} from the fallback: no further unexpected and "
+            "novel place was likely enough."
+        )
     if len(listed) < top_n:
-        exhausted = made_with["fallback"] or model not in _WHAT_PASSES
+        exhausted = made_with["fallback"] or model == "popularity"
         remarks.append(
             "The region has no further place that is unvisited and passes the privacy guards."
             if exhausted

@@ -33,6 +33,7 @@ class Region:
 
     `matrix` holds each user's check-ins at each POI. `allowed` marks the POIs that the privacy guards let
     through, `id_order` lists the POIs by id, and `categories` gives each POI's row in `similarity`.
+    With `fallback`, a short list will be filled with widely visited POIs.
     `coordinates` (latitude and longitude, NaN if unknown) and `history` are there for a model that asks.
     `tastes` counts each newcomer's POIs of each category in other regions, and `ranker` is what a model has
     learned from all regions. In `memo` a model may keep what it has worked out for this one.
@@ -44,6 +45,7 @@ class Region:
     categories: np.ndarray
     similarity: np.ndarray
     alpha: int
+    fallback: bool = True
     coordinates: np.ndarray | None = None
     history: History | None = None
     tastes: csr_array | None = None

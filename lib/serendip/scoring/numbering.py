@@ -51,7 +51,9 @@ def number_region(
     excluded = _is_excluded(details["category"], settings.privacy.exclude_categories)
     visitors = np.bincount(matrix.indices, minlength=len(poi_ids))
     allowed = (visitors >= settings.privacy.min_visitors) & ~excluded
-    region = Region(matrix, allowed, poi_numbers[by_id], categories, similarity.matrix, settings.alpha)
+    region = Region(
+        matrix, allowed, poi_numbers[by_id], categories, similarity.matrix, settings.alpha, settings.fallback
+    )
     return Numbered(region, users.dictionary.take(user_order), poi_ids, details, cells)
 
 

@@ -14,7 +14,7 @@ if __name__ == "__main__":
         "pyspark.worker",
         "serendip.evaluation.study",
         "serendip.sources",
-        "serendip.models.discovery",
+        "serendip.models.plus",
     ):
         import_module(module)
     # A worker collects its garbage after every task.

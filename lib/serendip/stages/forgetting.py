@@ -9,8 +9,11 @@ from serendip.stages.registry import STAGES
 from serendip.stages.runner import Run
 from serendip.warehouse.delivering import remove_report
 from serendip.warehouse.state import Revision, Stamp, TableState
+from serendip.warehouse.tables import TABLES
 
 _USER_COLUMNS = ("user_id", "neighbour_id")
+# A table without any of these can name neither a person nor a place that they alone visited.
+_TELLING = {*_USER_COLUMNS, "poi_id", "poi_a", "row"}
 
 
 def forget(run: Run, user: str) -> bool:
@@ -24,7 +27,8 @@ def forget(run: Run, user: str) -> bool:
         for table in STAGES["ingest"].writes:
             warehouse.written(table)
         started = run.begin("forget")
-        tables = [table for stage in STAGES.values() for table in stage.writes]
+        written_tables = (table for stage in STAGES.values() for table in stage.writes)
+        tables = [table for table in written_tables if _TELLING & set(TABLES[table].columns)]
         states = Snapshot(warehouse).states(tables)
         forgotten = Forgotten.load(warehouse).add(warehouse, user)
         person = warehouse.spark.createDataFrame([(user,)], "forgotten string")

@@ -46,4 +46,5 @@ class DiscoveryPlus(Learner):
         if key not in region.memo:
             ranker = region.ranker or self.train([self.examples(region, self.training_rows)])
             region.memo[key] = Lister(Survey(region), Ranker.from_json(ranker), top_n)
-        return region.memo[key].lists(users, Leaning(self.adventure, self.compactness, self.gives_way))
+        leaning = Leaning(self.adventure, self.compactness, self.gives_way and region.fallback)
+        return region.memo[key].lists(users, leaning)
