@@ -108,8 +108,8 @@ def _why_short(
         remarks.append(f"{model} found {found} of {top_n} places. {cause}")
     elif model == "discovery_plus" and (filled := sum(row["source"] == "fallback" for row in listed)):
         remarks.append(
-            f"The last {counted(filled, 'place is', 'places are')} from the fallback: no further unexpected and "
-            "novel place was likely enough."
+            f"The last {counted(filled, 'place is', 'places are')} from the fallback: no further "
+            "unexpected and novel place was likely enough."
         )
     if len(listed) < top_n:
         exhausted = made_with["fallback"] or model == "popularity"

@@ -45,11 +45,11 @@ class Region:
     categories: np.ndarray
     similarity: np.ndarray
     alpha: int
-    fallback: bool = True
     coordinates: np.ndarray | None = None
     history: History | None = None
     tastes: csr_array | None = None
     ranker: str | None = None
+    fallback: bool = True
     memo: dict[Any, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property

@@ -52,7 +52,13 @@ def number_region(
     visitors = np.bincount(matrix.indices, minlength=len(poi_ids))
     allowed = (visitors >= settings.privacy.min_visitors) & ~excluded
     region = Region(
-        matrix, allowed, poi_numbers[by_id], categories, similarity.matrix, settings.alpha, settings.fallback
+        matrix,
+        allowed,
+        poi_numbers[by_id],
+        categories,
+        similarity.matrix,
+        settings.alpha,
+        fallback=settings.fallback,
     )
     return Numbered(region, users.dictionary.take(user_order), poi_ids, details, cells)
 

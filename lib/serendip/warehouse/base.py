@@ -185,9 +185,10 @@ class Warehouse(ABC):
         """Creates the empty table first, so that the files of a killed first write are known to be ours."""
         if not self.exists(table):
             settings = ", ".join(f"'{key}' = '{value}'" for key, value in properties(table).items())
+            comment = TABLES[table].description.replace("'", "\\'")
             self.spark.sql(
                 f"CREATE TABLE IF NOT EXISTS {self.identifier(table)} ({TABLES[table].schema}) USING delta "
-                f"COMMENT '{TABLES[table].description}' TBLPROPERTIES ({settings})"
+                f"COMMENT '{comment}' TBLPROPERTIES ({settings})"
             )
         check_ownership(self.place(table), self._properties(table))
         return nullcontext()
