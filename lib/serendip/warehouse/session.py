@@ -100,6 +100,8 @@ def _local_settings(wanted: SparkSettings, small: bool) -> dict[str, str]:
         "spark.python.unix.domain.socket.enabled": "true",
         "spark.python.unix.domain.socket.dir": "/tmp",
         "spark.python.factory.idleWorkerMaxPoolSize": str(cores),
+        # Otherwise one stage's shuffle files stay on the disk until some later garbage collection.
+        "spark.sql.classic.shuffleDependency.fileCleanup.enabled": "true",
         "spark.shuffle.checksum.enabled": "false",
         "spark.databricks.delta.snapshotPartitions": "1",
         _LISTING_TASKS: str(4 * cores),
