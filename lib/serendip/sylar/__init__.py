@@ -1,0 +1,1 @@
+"""SyLAR: which news and music belong at a place."""

@@ -1,0 +1,1 @@
+"""Finds the places, persons and organisations that documents name, and where those places are."""

@@ -1,0 +1,98 @@
+"""The target places that a location reaches, found by joins on grid cells and on hierarchies."""
+
+from itertools import product
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from serendip.config.locality import Thresholds
+from serendip.geography import EARTH_RADIUS_KM
+
+RULES = ("same place", "near", "within", "near important")
+_SAME_KM = 0.1
+
+
+def distance_km() -> Column:
+    """The haversine distance from a location to a target."""
+    north, place_north = F.radians("latitude"), F.radians("place_latitude")
+    east = F.radians(F.col("place_longitude") - F.col("longitude"))
+    haversine = (
+        F.sin((place_north - north) / 2) ** 2 + F.cos(north) * F.cos(place_north) * F.sin(east / 2) ** 2
+    )
+    return 2 * EARTH_RADIUS_KM * F.asin(F.sqrt(F.least(haversine, F.lit(1.0))))
+
+
+def rule(thresholds: Thresholds) -> Column:
+    """The decision of Algorithms 4.1 to 4.5: the number of the first of `RULES` that holds, or null."""
+    distance = F.col("distance_km")
+    same = (distance <= _SAME_KM) | (F.col("is_area") & (F.col("area") == F.col("hierarchy")))
+    decision = F.when(same, 0).when(distance <= thresholds.small_km, 1)
+    if thresholds.granularity_gap is not None:
+        decision = decision.when(F.col("hierarchy").startswith(F.col("area")), 2)
+    if thresholds.large_km is not None:
+        decision = decision.when(_important(thresholds) & (distance <= thresholds.large_km), 3)
+    return decision
+
+
+def reach(locations: DataFrame, targets: DataFrame, thresholds: Thresholds) -> DataFrame:
+    """Every pair of a location and a target for which a rule holds, once, with distance_km and rule."""
+    radius = F.lit(max(thresholds.small_km, _SAME_KM))
+    if thresholds.large_km is not None:
+        radius = F.when(_important(thresholds), F.greatest(radius, F.lit(thresholds.large_km))).otherwise(
+            radius
+        )
+    widest = max(thresholds.small_km, thresholds.large_km or 0, _SAME_KM)
+    close = _in_cells(locations, targets, radius, widest).withColumn("distance_km", distance_km())
+    inside = _in_areas(locations, targets, thresholds).withColumn("distance_km", distance_km())
+    pairs = close.where(F.col("distance_km") <= radius).unionByName(
+        inside.where(F.col("distance_km") > radius)
+    )
+    return pairs.withColumn("rule", rule(thresholds)).where(F.col("rule").isNotNull())
+
+
+def _important(thresholds: Thresholds) -> Column:
+    return F.col("importance") > thresholds.importance
+
+
+def _in_areas(locations: DataFrame, targets: DataFrame, thresholds: Thresholds) -> DataFrame:
+    """Without the hierarchy rule, an area still reaches the target that is itself."""
+    if thresholds.granularity_gap is None:
+        return locations.join(targets.where("is_area").withColumn("area", F.col("hierarchy")), "area")
+    hierarchy = F.col("hierarchy")
+    depths = F.sequence(F.lit(1), F.regexp_count(hierarchy, F.lit("/")))
+    around = F.transform(
+        depths,
+        lambda depth: F.concat(F.call_function("substring_index", hierarchy, F.lit("/"), depth), F.lit("/")),
+    )
+    return locations.join(targets.where(hierarchy != "").withColumn("area", F.explode(around)), "area")
+
+
+def _in_cells(locations: DataFrame, targets: DataFrame, radius: Column, widest: float) -> DataFrame:
+    """Pairs that may be within `radius`. Cells are cubes in space, so the date line and the poles are not special.
+
+    A cube is as wide as the widest ball, so the corners of a ball's box name every cube that the ball touches.
+    A chord is shorter than its arc, so a ball of the radius holds all that is within it on the ground.
+    """
+    side = 2.001 * widest
+    centre = _in_space("latitude", "longitude")
+    corners = [
+        _cell([axis + sign * radius for axis, sign in zip(centre, signs, strict=True)], side)
+        for signs in product((-1, 1), repeat=3)
+    ]
+    touched = locations.withColumn("cell", F.explode(F.array_distinct(F.array(*corners))))
+    placed = targets.withColumn("cell", _cell(_in_space("place_latitude", "place_longitude"), side))
+    return touched.join(placed, "cell").drop("cell")
+
+
+def _in_space(latitude: str, longitude: str) -> list[Column]:
+    north, east = F.radians(latitude), F.radians(longitude)
+    return [
+        EARTH_RADIUS_KM * axis
+        for axis in (F.cos(north) * F.cos(east), F.cos(north) * F.sin(east), F.sin(north))
+    ]
+
+
+def _cell(point: list[Column], side: float) -> Column:
+    """One number for a cube. No axis has as many as 2^20 cubes."""
+    x, y, z = (F.floor(axis / side) for axis in point)
+    return (x * 2**20 + y) * 2**20 + z
