@@ -1,4 +1,4 @@
-"""Says where an annotated point lies, from GeoNames' files and not from the gazetteer that is being scored."""
+"""Says where an annotated point lies, from GeoNames' files and not from the gazetteer being scored."""
 
 import json
 from functools import cache

@@ -1,4 +1,4 @@
-"""Scores geotagging on LGL and GeoVirus, and suitability on LGL, and prints the tables of docs/sylar-locality.md."""
+"""Scores geotagging on LGL and GeoVirus, and suitability on LGL, for docs/sylar-locality.md."""
 
 import argparse
 from itertools import product
@@ -139,10 +139,10 @@ def tuning(spark: SparkSession, _: str, settings: GeotagSettings) -> None:
     """The search behind the retuned presets, always on the tuning half."""
     documents = lgl()[0].query("half == 'tuning'")
     grid = {
-        f"gap {gap}, fractions {share}": SuitabilitySettings(
-            granularity_gap=gap, person_fraction=share, organisation_fraction=share
+        f"drop_countries {drop}, gap {gap}, fractions {share}": SuitabilitySettings(
+            drop_countries=drop, granularity_gap=gap, person_fraction=share, organisation_fraction=share
         )
-        for gap, share in product((1, 2, 3, 6), (0.01, 0.1, 0.3))
+        for drop, gap, share in product((False, True), (2, 6), (0.01, 0.1, 0.3))
     }
     compared(held(geotag(as_documents(spark, documents), settings)), documents, grid, settings)
 

@@ -61,10 +61,10 @@ def as_documents(spark: SparkSession, documents: pd.DataFrame) -> DataFrame:
     return spark.createDataFrame(pa.Table.from_pandas(documents, DOCUMENTS.arrow, preserve_index=False))
 
 
-def print_table(table: pd.DataFrame) -> None:
-    """As Markdown, with one decimal."""
+def print_table(table: pd.DataFrame, decimals: int = 1) -> None:
+    """As Markdown."""
     rows = [[table.index.name, *table.columns], ["---", *["--:"] * table.shape[1]]]
-    rows += [[name, *(f"{value:,.1f}" for value in values)] for name, *values in table.itertuples()]
+    rows += [[name, *(f"{value:,.{decimals}f}" for value in values)] for name, *values in table.itertuples()]
     print("".join(f"| {' | '.join(row)} |\n" for row in rows), flush=True)
 
 

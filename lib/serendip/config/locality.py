@@ -22,7 +22,7 @@ class GeotagSettings(Section):
 
 
 class Thresholds(NamedTuple):
-    """One suitability algorithm: the τ of Table 6.3. None turns a step off."""
+    """One suitability algorithm: the τ of Table 6.3, and one step of our own. None turns a step off."""
 
     small_km: float
     large_km: float | None = None
@@ -30,10 +30,11 @@ class Thresholds(NamedTuple):
     importance: float = 0.6
     person_fraction: float | None = None
     organisation_fraction: float | None = None
+    drop_countries: bool = False
 
 
 _PUBLISHED = Thresholds(5, 40, 6)
-_RETUNED = Thresholds(40, 100, 2)
+_RETUNED = Thresholds(40, 100, 6, drop_countries=True)
 PRESETS = {
     "sdb40": Thresholds(40),
     "sdb2909": Thresholds(2909.8),
@@ -66,6 +67,7 @@ class SuitabilitySettings(Section):
     importance: Share | None = None
     person_fraction: Share | None = None
     organisation_fraction: Share | None = None
+    drop_countries: bool | None = None
     max_associations: Count = 50
 
     @property

@@ -44,7 +44,7 @@ def _files_at(path: str) -> list[Path]:
 
 
 def dumped_places(files: Sequence[Path], packaged: pa.Table) -> pa.Table:
-    """The dumps' places. The `packaged` ones add only what is larger than a town, for the cities files lack it."""
+    """The dumps' places. `packaged` adds only what is larger than a town, which the cities files lack."""
     feature_files = [file for file in files if not file.match(_DIVISION_FILES)]
     if not feature_files:
         raise InputError(

@@ -50,7 +50,7 @@ def _recipe() -> tuple[list[str], list[bytes]]:
         versions = [version(package) for package in PACKAGES]
     except PackageNotFoundError as error:
         raise SetupError(
-            f"The gazetteer needs the package {error.name}: run `pip install '.[sylar]'` in Serendip's folder."
+            f"The gazetteer needs {error.name}: run `pip install '.[sylar]'` in Serendip's folder."
         ) from None
     sources = (files("serendip.sylar.geotagging").joinpath(name).read_bytes() for name in _BUILT_BY)
     return versions, [hashlib.sha256(source).digest() for source in sources]

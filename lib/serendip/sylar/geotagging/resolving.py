@@ -30,8 +30,8 @@ class Reading(NamedTuple):
 
 
 class Surroundings(NamedTuple):
-    """What is known beside the text: the town at its coordinates, and the share of its source's documents that
-    name each place."""
+    """What is known beside the text: the town at the document's coordinates, and the places that its source
+    names most, each with its share of the source's documents."""
 
     home: int | None = None
     usual: Sequence[tuple[int, float]] = ()
@@ -51,7 +51,7 @@ def resolve(spans: Sequence[Span], gazetteer: Gazetteer, surroundings: Surroundi
 def _with_guesses(
     readings: list[Reading | None], spans: Sequence[Span], gazetteer: Gazetteer, surroundings: Surroundings
 ) -> list[Reading | None]:
-    """An unknown name is put at the place that follows it, as in "Kelleyland, Alexandria", or else at the focus."""
+    """An unknown name is put at the place that follows it, as in "Old Mill, Dover", or else at the focus."""
     focus = _focus([reading.row for reading in readings if reading], gazetteer, surroundings)
     following = [
         reading.row if reading and _adjacent(*pair) else focus

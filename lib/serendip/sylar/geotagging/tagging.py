@@ -46,8 +46,9 @@ class Geotags(NamedTuple):
 
 
 def geotag(documents: DataFrame, settings: GeotagSettings | None = None, keep: Keep | None = None) -> Geotags:
-    """The places, persons and organisations in `documents` (doc_id, title, text, source, latitude, longitude).
+    """The places, persons and organisations that `documents` name.
 
+    Its columns are doc_id, title, text, source, latitude and longitude.
     `keep` stores the first pass and returns it re-read. Without one, the executors hold it.
     """
     settings = settings or GeotagSettings()

@@ -16,6 +16,7 @@ ORIGINS = ("coordinates", "text", "site", "person", "organisation")
 _NAMED_WEIGHT = 2
 # Sums of shares are rounded, for their last bits depend on the order of adding.
 _DECIMALS = 9
+_COUNTRY = 2
 
 
 def locations(
@@ -40,7 +41,7 @@ def locations(
 
 
 def named_locations(toponyms: DataFrame, thresholds: Thresholds) -> DataFrame:
-    """Each document's distinct places, less any that are far coarser than its mean and not in its title."""
+    """Each document's distinct places, less those that are too coarse for it and not in its title."""
     area = F.when(F.col("kind").isin(*AREAS), F.col("hierarchy"))
     places = (
         toponyms.where(F.col("kind") != GUESS)
@@ -48,15 +49,17 @@ def named_locations(toponyms: DataFrame, thresholds: Thresholds) -> DataFrame:
         .groupBy("doc_id", *LOCATION, "granularity")
         .agg(F.bool_or(F.col("part") == "title").alias("in_title"))
     )
+    granularity, document = F.col("granularity"), Window.partitionBy("doc_id")
+    coarse = F.lit(False)
     if thresholds.granularity_gap is not None:
-        mean = F.avg("granularity").over(Window.partitionBy("doc_id"))
-        fine_enough = F.col("granularity") >= mean - thresholds.granularity_gap
-        places = places.withColumn("kept", fine_enough | F.col("in_title")).where("kept")
-    return places.select("doc_id", *LOCATION)
+        coarse |= granularity < F.avg(granularity).over(document) - thresholds.granularity_gap
+    if thresholds.drop_countries:
+        coarse |= (granularity <= _COUNTRY) & (F.max(granularity).over(document) > _COUNTRY)
+    return places.withColumn("kept", ~coarse | F.col("in_title")).where("kept").select("doc_id", *LOCATION)
 
 
 def associations(mentioned: DataFrame, named: DataFrame, most: int) -> DataFrame:
-    """The `most` locations of each entity, with the documents that name both, and the sum over all its locations."""
+    """Each entity's `most` locations, with the documents that name both, and their sum over all locations."""
     entity = Window.partitionBy("origin", "key")
     rank = F.row_number().over(entity.orderBy(F.desc("together"), *LOCATION))
     return (
@@ -87,7 +90,7 @@ def _mentioned(entities: DataFrame) -> DataFrame:
 def _inferred(
     mentioned: DataFrame, named: DataFrame, corpus: Geotags | None, settings: SuitabilitySettings
 ) -> DataFrame:
-    """L_BP and L_BO: the best fraction of what the document's entities go with elsewhere, and at least one."""
+    """L_BP and L_BO: the best fraction of what a document's entities go with elsewhere, and at least one."""
     fraction = F.create_map(*(F.lit(one) for pair in _fractions(settings.thresholds).items() for one in pair))
     candidates = Window.partitionBy("doc_id", "origin")
     rank = F.row_number().over(candidates.orderBy(F.desc("score"), *LOCATION))
@@ -107,7 +110,7 @@ def _inferred(
 def _shares(
     mentioned: DataFrame, named: DataFrame, corpus: Geotags | None, settings: SuitabilitySettings
 ) -> DataFrame:
-    """For each entity of a document, each location's share of that entity's co-occurrences in other documents."""
+    """For each entity of a document, each location's share of its co-occurrences in other documents."""
     learned = (mentioned, named)
     if corpus:
         learned = _mentioned(corpus.entities), named_locations(corpus.toponyms, settings.thresholds)

@@ -68,10 +68,10 @@ def _in_areas(locations: DataFrame, targets: DataFrame, thresholds: Thresholds) 
 
 
 def _in_cells(locations: DataFrame, targets: DataFrame, radius: Column, widest: float) -> DataFrame:
-    """Pairs that may be within `radius`. Cells are cubes in space, so the date line and the poles are not special.
+    """Pairs that may be within `radius`. Cells are cubes in space, where no date line or pole is special.
 
-    A cube is as wide as the widest ball, so the corners of a ball's box name every cube that the ball touches.
-    A chord is shorter than its arc, so a ball of the radius holds all that is within it on the ground.
+    A chord is shorter than its arc, so a ball of the radius holds all that is within it on the ground. A cube
+    is as wide as the widest ball, so the corners of a ball's box name every cube that the ball touches.
     """
     side = 2.001 * widest
     centre = _in_space("latitude", "longitude")
