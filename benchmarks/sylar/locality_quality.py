@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from containment import areas_around, kilometres
 from news import as_documents, drawn, geovirus, lgl, newspapers, print_table
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import SparkSession
 
 from serendip.config.locality import PRESETS, GeotagSettings, SuitabilitySettings
 from serendip.sylar.geotagging.tagging import Geotags, geotag, resolve_spans
@@ -91,10 +91,9 @@ def held(geotags: Geotags) -> Geotags:
     return Geotags(*(frame.localCheckpoint() for frame in geotags))
 
 
-def measures(suitable: DataFrame, pairs: DataFrame, name: str) -> pd.DataFrame:
-    return (
-        scores(suitable, pairs, name).toPandas().set_index("algorithm")[MEASURES].loc[["random", name]] * 100
-    )
+def f1(said: pd.DataFrame, pairs: pd.DataFrame) -> float:
+    judged_pairs = said.merge(pairs)
+    return 200 * judged_pairs.suits.sum() / (len(judged_pairs) + pairs.suits.sum())
 
 
 def compared(
@@ -106,17 +105,23 @@ def compared(
 ) -> None:
     spark = geotags.toponyms.sparkSession
     places = spark.createDataFrame(newspapers())
-    pairs = {count: spark.createDataFrame(labelled_pairs(documents, count)) for count in (NEGATIVES, 1, None)}
-    rows = []
+    usual, one, every = (labelled_pairs(documents, count) for count in (NEGATIVES, 1, None))
+    pairs, rows = spark.createDataFrame(usual), {}
     for name, candidate in candidates.items():
-        suitable = suitability(geotags, places, candidate, settings, corpus=corpus).localCheckpoint()
-        row = measures(suitable, pairs[NEGATIVES], name)
-        row["f1, one negative"], row["f1, all negatives"] = (
-            measures(suitable, pairs[n], name).f1 for n in (1, None)
-        )
-        rows.append(row)
-    print(f"{pairs[1].count() // 2} articles")
-    print_table(pd.concat(rows).reset_index().drop_duplicates("algorithm").set_index("algorithm"))
+        said = suitability(geotags, places, candidate, settings, corpus=corpus).toPandas()[
+            ["doc_id", "place_id"]
+        ]
+        scored = scores(spark.createDataFrame(said, "doc_id string, place_id string"), pairs, name).toPandas()
+        measures = scored.set_index("algorithm")[MEASURES] * 100
+        rows["random"] = measures.loc["random"]
+        others = {"f1, one negative": f1(said, one), "f1, all negatives": f1(said, every)}
+        rows[name] = pd.concat([measures.loc[name], pd.Series(others)])
+    coin = {"f1, one negative": one, "f1, all negatives": every}
+    table = pd.DataFrame(rows).T[rows[name].index]
+    table.loc["random", list(coin)] = [
+        100 * p.suits.sum() / (len(p) / 2 + p.suits.sum()) for p in coin.values()
+    ]
+    print_table(table.rename_axis(f"%, {usual.suits.sum()} articles"))
 
 
 def presets(*names: str) -> dict[str, SuitabilitySettings]:

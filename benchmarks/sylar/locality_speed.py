@@ -48,7 +48,7 @@ def entities_in(texts: list[str]) -> int:
 
 
 def bare(articles: pd.DataFrame) -> int:
-    """A process a core, with the same components and batches. Only a count comes back, unlike with n_process."""
+    """A process a core, with the same components and batches. Only a count comes back."""
     cores, _ = local_size(Settings().spark)
     texts = [*articles.title.dropna(), *articles.text]
     with ProcessPoolExecutor(cores, get_context("spawn")) as pool:
@@ -71,12 +71,12 @@ def by_cross_join(
     geotags: Geotags, places: DataFrame, settings: SuitabilitySettings, keep: Keep
 ) -> DataFrame:
     """The same locations, rules and reasons, but every location of every document meets every place."""
-    located = keep(locations(geotags, settings))
-    pairs = located.repartition(2 * local_size(Settings().spark)[0]).crossJoin(
-        F.broadcast(keep(targets(places, GeotagSettings())))
-    )
-    ruled = pairs.withColumn("distance_km", distance_km()).withColumn("rule", rule(settings.thresholds))
-    return first_reasons(ruled.where(F.col("rule").isNotNull()))
+    located = keep(locations(geotags, settings)).repartition(local_size(Settings().spark)[0])
+    pairs = located.crossJoin(F.broadcast(keep(targets(places, GeotagSettings()))))
+    # Spark would work out the distance anew for each rule. This way it does so once for nearly every pair.
+    possible = (distance_km() <= settings.thresholds.large_km) | F.col("hierarchy").startswith(F.col("area"))
+    ruled = pairs.where(possible).withColumn("distance_km", distance_km())
+    return first_reasons(keep(ruled.withColumn("rule", rule(settings.thresholds))).where("rule IS NOT NULL"))
 
 
 def digest(frame: DataFrame) -> tuple[int, int]:
@@ -84,7 +84,7 @@ def digest(frame: DataFrame) -> tuple[int, int]:
 
 
 def deciding(spark: SparkSession, keep: Keep, documents: int, places: int) -> None:
-    """Synthetic documents about real towns. The output grows with the documents, and apart from them with the radius."""
+    """Synthetic documents about real towns. The output grows with their number and with the radius."""
     towns, hybrid = keep(spark.createDataFrame(largest_towns(places))), SuitabilitySettings()
     corpora = {
         count: Geotags(*(keep(spark.createDataFrame(table)) for table in invented_geotags(count)))

@@ -32,6 +32,12 @@ class Thresholds(NamedTuple):
     organisation_fraction: float | None = None
     drop_countries: bool = False
 
+    @property
+    def fractions(self) -> dict[str, float]:
+        """The fraction of each kind of entity that is used."""
+        both = {"person": self.person_fraction, "organisation": self.organisation_fraction}
+        return {kind: fraction for kind, fraction in both.items() if fraction is not None}
+
 
 _PUBLISHED = Thresholds(5, 40, 6)
 _RETUNED = Thresholds(40, 100, 6, drop_countries=True)

@@ -36,9 +36,8 @@ def suitability(
 
 def suitable(located: DataFrame, places: DataFrame, thresholds: Thresholds) -> DataFrame:
     """Many documents share a location, so what it reaches is found once."""
-    numbered = located.withColumn("site", F.xxhash64(*LOCATION))
-    reached = reach(numbered.select("site", *LOCATION).distinct(), places, thresholds)
-    pairs = numbered.select("doc_id", "site", "location", "origin", "entity").join(
+    reached = reach(located.select(*LOCATION).distinct(), places, thresholds)
+    pairs = located.select("doc_id", "site", "location", "origin", "entity").join(
         reached.select("site", "place_id", "rule", "distance_km"), "site"
     )
     return first_reasons(pairs)

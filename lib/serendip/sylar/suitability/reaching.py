@@ -35,19 +35,16 @@ def rule(thresholds: Thresholds) -> Column:
 
 
 def reach(locations: DataFrame, targets: DataFrame, thresholds: Thresholds) -> DataFrame:
-    """Every pair of a location and a target for which a rule holds, once, with distance_km and rule."""
-    radius = F.lit(max(thresholds.small_km, _SAME_KM))
-    if thresholds.large_km is not None:
-        radius = F.when(_important(thresholds), F.greatest(radius, F.lit(thresholds.large_km))).otherwise(
-            radius
-        )
-    widest = max(thresholds.small_km, thresholds.large_km or 0, _SAME_KM)
-    close = _in_cells(locations, targets, radius, widest).withColumn("distance_km", distance_km())
-    inside = _in_areas(locations, targets, thresholds).withColumn("distance_km", distance_km())
-    pairs = close.where(F.col("distance_km") <= radius).unionByName(
-        inside.where(F.col("distance_km") > radius)
-    )
-    return pairs.withColumn("rule", rule(thresholds)).where(F.col("rule").isNotNull())
+    """The pairs of a location and a target for which a rule holds, with distance_km and rule.
+
+    A target that is both close to an area's point and in the area comes twice.
+    """
+    small = max(thresholds.small_km, _SAME_KM)
+    widest = max(small, thresholds.large_km or 0)
+    radius = F.when(_important(thresholds), widest).otherwise(small)
+    close = _in_cells(locations, targets, radius, widest).where(distance_km() <= radius)
+    pairs = close.unionByName(_in_areas(locations, targets, thresholds))
+    return pairs.withColumn("distance_km", distance_km()).withColumn("rule", rule(thresholds))
 
 
 def _important(thresholds: Thresholds) -> Column:
@@ -74,22 +71,22 @@ def _in_cells(locations: DataFrame, targets: DataFrame, radius: Column, widest: 
     is as wide as the widest ball, so the corners of a ball's box name every cube that the ball touches.
     """
     side = 2.001 * widest
-    centre = _in_space("latitude", "longitude")
+    centre, place = ([F.col(f"{whose}{axis}") for axis in "xyz"] for whose in ("", "place_"))
     corners = [
         _cell([axis + sign * radius for axis, sign in zip(centre, signs, strict=True)], side)
         for signs in product((-1, 1), repeat=3)
     ]
-    touched = locations.withColumn("cell", F.explode(F.array_distinct(F.array(*corners))))
-    placed = targets.withColumn("cell", _cell(_in_space("place_latitude", "place_longitude"), side))
-    return touched.join(placed, "cell").drop("cell")
+    touched = _in_space(locations, "").withColumn("cell", F.explode(F.array_distinct(F.array(*corners))))
+    placed = _in_space(targets, "place_").withColumn("cell", _cell(place, side))
+    x, y, z = (here - there for here, there in zip(centre, place, strict=True))
+    in_ball = x * x + y * y + z * z <= radius * radius + 1e-6
+    return touched.join(placed, "cell").where(in_ball).select(*locations.columns, *targets.columns)
 
 
-def _in_space(latitude: str, longitude: str) -> list[Column]:
-    north, east = F.radians(latitude), F.radians(longitude)
-    return [
-        EARTH_RADIUS_KM * axis
-        for axis in (F.cos(north) * F.cos(east), F.cos(north) * F.sin(east), F.sin(north))
-    ]
+def _in_space(rows: DataFrame, whose: str) -> DataFrame:
+    north, east = F.radians(f"{whose}latitude"), F.radians(f"{whose}longitude")
+    axes = {"x": F.cos(north) * F.cos(east), "y": F.cos(north) * F.sin(east), "z": F.sin(north)}
+    return rows.withColumns({whose + name: EARTH_RADIUS_KM * axis for name, axis in axes.items()})
 
 
 def _cell(point: list[Column], side: float) -> Column:

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
-from pyspark.sql import functions as F
 
 from serendip.config.locality import GeotagSettings
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
@@ -18,13 +17,13 @@ TARGETS = Table(
     "place_id string, place_latitude double, place_longitude double, hierarchy string, is_area boolean",
     "One target place. Its hierarchy is null where no town is near.",
 )
+ON_THE_GLOBE = "abs(latitude) <= 90 AND abs(longitude) <= 180"
 _SAME_PLACE_KM = 25
 
 
 def targets(places: DataFrame, settings: GeotagSettings) -> DataFrame:
     load_gazetteer(settings.gazetteer)
-    placed = places.where(F.col("latitude").between(-90, 90) & F.col("longitude").between(-180, 180))
-    columns = placed.select("place_id", "name", "latitude", "longitude")
+    columns = places.where(ON_THE_GLOBE).select("place_id", "name", "latitude", "longitude")
     return columns.mapInArrow(partial(_located, settings.gazetteer), TARGETS.schema)
 
 
