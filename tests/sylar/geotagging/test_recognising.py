@@ -40,7 +40,7 @@ def test_a_doubtful_name_is_a_place_if_it_is_near_a_sure_one(gazetteer):
 def test_a_surname_is_its_person_and_no_place(gazetteer):
     text = "Houston sang, for Whitney Houston's fans."
     places, entities = sorted_out(gazetteer, text, {"Houston": "GPE", "Whitney Houston's": "PERSON"})
-    assert (places, entities) == ([], [("person", "Whitney Houston")])
+    assert (places, entities) == ([], [("person", "Whitney Houston")] * 2)
 
 
 def test_datelines_counties_and_repeats_need_no_recogniser(gazetteer):

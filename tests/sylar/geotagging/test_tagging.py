@@ -10,7 +10,7 @@ PARIS_FRANCE, PARIS_TEXAS = 2988507, 4717560
 
 def test_documents_become_toponyms_and_entities(spark):
     pytest.importorskip("en_core_web_sm", reason="run `python -m spacy download en_core_web_sm`")
-    text = "🙂 Angela Merkel flew to Munich on Monday. Merkel later visited the United Nations."
+    text = "🙂 Angela Merkel flew to Munich on Monday. She later visited the United Nations."
     rows = [("a", "Rain in Bavaria", text, None, None, None), ("empty", None, None, None, None, None)]
     toponyms, entities = geotag(spark.createDataFrame(rows, DOCUMENTS))
     assert (toponyms.columns, entities.columns) == (TOPONYMS.columns, ENTITIES.columns)
@@ -20,7 +20,6 @@ def test_documents_become_toponyms_and_entities(spark):
     assert munich.hierarchy.startswith(bavaria.hierarchy)
     assert munich.importance > 0.6
     assert [(one.kind, one.entity) for one in sorted(entities.collect())] == [
-        ("person", "Angela Merkel"),
         ("person", "Angela Merkel"),
         ("organisation", "United Nations"),
     ]

@@ -32,7 +32,7 @@ PLACES = {
 
 
 def geotags(spark, **documents):
-    """A name in capitals is in the title. One that is no place is a person's, or with Ltd an organisation's."""
+    """A name in capitals is in the title. One that is no place is a person, or with Ltd an organisation."""
     mentions = [(doc_id, name) for doc_id, names in documents.items() for name in names.split(", ")]
     toponyms = [
         {"doc_id": doc_id, "part": "title" if name.isupper() else "text", "name": name.title()}

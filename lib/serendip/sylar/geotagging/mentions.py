@@ -73,7 +73,7 @@ def entities_among(found: Sequence[Found], toponyms: Sequence[Span]) -> list[Ent
         if one.phrase in in_full
         else Entity(*one[:4], _KINDS[one.label], " ".join(one.phrase.split()))
         for one in _trimmed(found)
-        if one.label in _KINDS and one.phrase not in places
+        if (one.label in _KINDS or one.phrase in in_full) and one.phrase not in places
     ]
 
 
