@@ -29,8 +29,8 @@ def areas_around(latitude: float, longitude: float) -> set[str]:
     of states: the state is that of the nearest town of 5,000, if that is in the same country or within 25 km.
     """
     areas = set()
-    for country, rings in _outlines():
-        if sum(_inside(ring, longitude, latitude) for ring in rings) % 2:
+    for country, edges in _outlines():
+        if _inside(edges, longitude, latitude):
             areas |= {country[:3], country}
     towns, tree = _towns()
     chord, nearest = tree.query(unit_vectors(np.array([latitude]), np.array([longitude]))[0])
@@ -41,9 +41,8 @@ def areas_around(latitude: float, longitude: float) -> set[str]:
     return areas
 
 
-def _inside(ring: np.ndarray, x: float, y: float) -> bool:
-    crosses = (ring[:-1, 1] > y) != (ring[1:, 1] > y)
-    (x0, y0), (x1, y1) = ring[:-1][crosses].T, ring[1:][crosses].T
+def _inside(edges: np.ndarray, x: float, y: float) -> bool:
+    x0, y0, x1, y1 = edges[(edges[:, 1] > y) != (edges[:, 3] > y)].T
     return bool(np.count_nonzero(x < x0 + (y - y0) * (x1 - x0) / (y1 - y0)) % 2)
 
 
@@ -57,7 +56,7 @@ def _countries() -> pd.DataFrame:
 
 
 @cache
-def _outlines() -> list[tuple[str, list[np.ndarray]]]:
+def _outlines() -> list[tuple[str, np.ndarray]]:
     hierarchies = _countries().set_index("id").hierarchy
     outlines = []
     for number, text in pd.read_csv(
@@ -66,7 +65,8 @@ def _outlines() -> list[tuple[str, list[np.ndarray]]]:
         shape = json.loads(text)
         polygons = shape["coordinates"] if shape["type"] == "MultiPolygon" else [shape["coordinates"]]
         if number in hierarchies:
-            outlines.append((hierarchies[number], [np.array(ring) for rings in polygons for ring in rings]))
+            edges = [np.hstack([ring[:-1], ring[1:]]) for rings in polygons for ring in rings]
+            outlines.append((hierarchies[number], np.vstack(edges)))
     return outlines
 
 
