@@ -79,9 +79,9 @@ def _countries(countries: dict) -> Iterator[dict]:
     by_area = sorted(
         (one.info() for one in countryinfo.all_countries()), key=lambda fact: fact.get("area") or 0
     )
-    facts = {fact.get("ISO", {}).get("alpha2"): fact for fact in by_area}
+    facts: dict[str, dict] = {fact.get("ISO", {}).get("alpha2"): fact for fact in by_area}
     for located in csc.get_countries():
-        if known := countries.get(located.iso2):
+        if (known := countries.get(located.iso2)) and located.latitude and located.longitude:
             fact = facts.get(located.iso2, {})
             names = [known["name"], located.name, *(fact.get("demonym") or "").split(",")]
             hierarchy = hierarchy_of(known["continentcode"], located.iso2)

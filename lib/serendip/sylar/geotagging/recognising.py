@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from serendip.errors import SetupError
 
@@ -49,7 +49,8 @@ def load_recogniser(model: str) -> Language:
             "such as en_core_web_sm."
         )
     # The small models' recogniser has its own encoder, and the shared one served only what was left out.
-    if language.has_pipe("tok2vec") and not language.get_pipe("tok2vec").listening_components:
+    encoder: Any = dict(language.pipeline).get("tok2vec")
+    if encoder and not encoder.listening_components:
         language.remove_pipe("tok2vec")
     return language
 

@@ -80,8 +80,8 @@ def _senses(spans: Sequence[Span], gazetteer: Gazetteer) -> list[Namesakes | Non
         if inner and outer and _adjacent(first, second):
             within = gazetteer.encloses(outer.rows, inner.rows)
             if within.any() and not _listed(inner, outer, gazetteer):
-                narrowed[number] = _only(inner, within.any(axis=1))
-                narrowed[number + 1] = _only(outer, within.any(axis=0))
+                narrowed[number] = _only(inner, np.flatnonzero(within.any(axis=1)))
+                narrowed[number + 1] = _only(outer, np.flatnonzero(within.any(axis=0)))
     first_narrowed = {sense.key: sense for sense in reversed(narrowed.values())}
     return [
         sense and (narrowed.get(number) or first_narrowed.get(sense.key) or sense)
