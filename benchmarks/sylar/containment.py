@@ -8,7 +8,7 @@ import pandas as pd
 from news import CONTENT
 from scipy.spatial import KDTree
 
-from serendip.geography import EARTH_RADIUS_KM, unit_vectors
+from serendip.geography import km_of, unit_vectors
 
 GEONAMES = CONTENT / "geonames"
 _TEXT = {"sep": "\t", "header": None, "keep_default_na": False, "quoting": 3, "dtype": str}
@@ -18,7 +18,7 @@ def kilometres(
     north: np.ndarray, east: np.ndarray, other_north: np.ndarray, other_east: np.ndarray
 ) -> np.ndarray:
     chords = np.linalg.norm(unit_vectors(north, east) - unit_vectors(other_north, other_east), axis=1)
-    return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chords / 2, 1))
+    return km_of(chords)
 
 
 @cache
@@ -36,7 +36,7 @@ def areas_around(latitude: float, longitude: float) -> set[str]:
     chord, nearest = tree.query(unit_vectors(np.array([latitude]), np.array([longitude]))[0])
     state = towns[nearest]
     # The outlines are coarse, and leave many a port in the sea.
-    if state[:6] in areas or (not areas and chord * EARTH_RADIUS_KM < 25):
+    if state[:6] in areas or (not areas and km_of(chord) < 25):
         areas |= {state[:3], state[:6], state}
     return areas
 

@@ -18,7 +18,6 @@ from pyspark.sql import functions as F
 
 from serendip.config import Settings
 from serendip.config.locality import GeotagSettings, SuitabilitySettings
-from serendip.shipping.regions import Keep
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.recognising import BATCH, load_recogniser
 from serendip.sylar.geotagging.tagging import Geotags, geotag
@@ -26,6 +25,7 @@ from serendip.sylar.suitability.deciding import first_reasons, suitability
 from serendip.sylar.suitability.locations import locations
 from serendip.sylar.suitability.reaching import distance_km, rule
 from serendip.sylar.suitability.targets import targets
+from serendip.warehouse.pieces import Keep
 from serendip.warehouse.session import local_size, spark_session
 
 

@@ -16,7 +16,6 @@ from pyspark.sql.pandas.types import from_arrow_schema
 
 from serendip.config.locality import GeotagSettings
 from serendip.geography import unit_vectors
-from serendip.shipping.regions import Keep
 from serendip.sylar.geotagging.gazetteer import Gazetteer
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.mentions import Entity, entities_among, toponyms_among
@@ -24,6 +23,7 @@ from serendip.sylar.geotagging.places import GUESS, importance
 from serendip.sylar.geotagging.recognising import load_recogniser, recognise
 from serendip.sylar.geotagging.resolving import Reading, Span, Surroundings, resolve
 from serendip.sylar.geotagging.tables import ENTITIES, TOPONYMS
+from serendip.warehouse.pieces import Keep
 
 USUAL_PLACES = 40
 _AT_ONCE = 256

@@ -4,11 +4,11 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.locality import GeotagSettings, SuitabilitySettings, Thresholds
-from serendip.shipping.regions import Keep
 from serendip.sylar.geotagging.tagging import Geotags
 from serendip.sylar.suitability.locations import LOCATION, ORIGINS, locations
 from serendip.sylar.suitability.reaching import RULES, reach
 from serendip.sylar.suitability.targets import targets
+from serendip.warehouse.pieces import Keep
 
 
 def suitability(
