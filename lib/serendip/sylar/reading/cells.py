@@ -1,0 +1,30 @@
+"""The values in SyLAR's inputs, as people write them. None of these expressions can fail."""
+
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from serendip.sources.values import is_position, number
+
+
+def prose(name: str) -> Column:
+    """A text with Unix line ends and no space around it, or null where that leaves nothing."""
+    text = F.btrim(F.regexp_replace(name, r"\r\n?", "\n"), F.lit(" \t\n"))
+    return F.nullif(text, F.lit(""))
+
+
+def position() -> dict[str, Column]:
+    """`latitude` and `longitude`, both null unless together they are a position."""
+    degrees = {name: number(F.col(name)) for name in ("latitude", "longitude")}
+    return {name: F.when(is_position(*degrees.values()), value) for name, value in degrees.items()}
+
+
+def yes_or_no(name: str) -> Column:
+    """True, yes or 1, and false, no or 0. A rating is neither."""
+    amount = number(F.col(name))
+    return F.coalesce(F.col(name).try_cast("boolean"), F.when(amount.isin(0, 1), amount == 1))
+
+
+def items(text: Column) -> Column:
+    """The items of a list, whether it is JSON, Python's, or has commas, semicolons or bars between them."""
+    parts = F.transform(F.split(text, r"[,;|\n]"), lambda part: F.btrim(part, F.lit(" []\"'\r")))
+    return F.array_remove(parts, "")

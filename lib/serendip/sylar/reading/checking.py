@@ -1,0 +1,77 @@
+"""Sorts an input's rows into those that are kept, repeated and rejected, and accounts for each."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from serendip.config.input import InputSettings
+from serendip.shipping.regions import Keep
+from serendip.sources.audit import Accounting, check_rows
+from serendip.sources.columns import Wanted
+from serendip.sources.lines import MAX_LINE
+from serendip.sources.notes import on_rejects
+from serendip.sources.reader import Source, reading
+
+
+class Read(NamedTuple):
+    """The usable `rows` of an input, its `rejects`, and what the user should be told."""
+
+    rows: DataFrame
+    rejects: DataFrame
+    accounting: Accounting
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """An input whose rows have a trimmed text column for each role; `absent` roles are all null."""
+
+    source: Source
+    absent: set[str]
+    wanted: Wanted
+    settings: InputSettings
+    keep: Keep
+
+    def checked(self, values: dict[str, Column], faults: Sequence[Column], key: Sequence[str]) -> Read:
+        """Rows of `values`, one for each `key` if there is one. A fault is a reason to reject, or null."""
+        path, reason = self.source.path, F.col("reason")
+        no_id = [F.when(F.col(role).isNull(), f"no {role}") for role in values if role.endswith("_id")]
+        rows = self.source.rows.withColumn("reason", F.coalesce(reason, *no_id, *faults)).select(
+            "source",
+            "reason",
+            F.when(reason.isNotNull(), F.substring(F.make_valid_utf8("row"), 1, MAX_LINE)).alias("row"),
+            F.struct(*(value.alias(name) for name, value in values.items())).alias("value"),
+        )
+        with reading(path):
+            rows = self.keep(_with_repeats(rows, key) if key else rows.withColumn("repeat", F.lit(False)))
+            groups = rows.groupBy("reason", "repeat").count().collect()
+            read = sum(group["count"] for group in groups)
+            reasons = Counter({group.reason: group["count"] for group in groups if group.reason})
+            check_rows(path, read, reasons, rows, self.wanted, self.settings)
+        repeats = sum(group["count"] for group in groups if group.repeat)
+        return Read(
+            rows.where(reason.isNull() & ~F.col("repeat")).select("value.*"),
+            rows.where(reason.isNotNull()).select("source", "reason", "row"),
+            Accounting(read, read - repeats - reasons.total(), repeats, reasons.total()),
+            [*self.source.notes, *on_rejects(path, reasons)],
+        )
+
+
+def _with_repeats(rows: DataFrame, key: Sequence[str]) -> DataFrame:
+    """Rows that share a key and disagree are all rejected, since nothing says which is right."""
+    usable, text = F.col("reason").isNull(), F.to_json("value")
+    namesakes = Window.partitionBy(usable, *(f"value.{name}" for name in key)).orderBy("digest")
+    whole = namesakes.rowsBetween(Window.unboundedPreceding, Window.unboundedFollowing)
+    disputed = usable & (F.first("digest").over(whole) != F.last("digest").over(whole))
+    reason = F.when(disputed, f"a different row has the same {' and '.join(key)}")
+    return rows.withColumn("digest", F.xxhash64(text)).select(
+        "source",
+        F.coalesce("reason", reason).alias("reason"),
+        F.coalesce("row", F.when(disputed, F.substring(text, 1, MAX_LINE))).alias("row"),
+        (usable & ~disputed & (F.row_number().over(namesakes) > 1)).alias("repeat"),
+        "value",
+    )

@@ -1,0 +1,128 @@
+"""A table of tracks, with the paths of their files, their words or their ready features."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pyspark.sql import Column, DataFrame
+from pyspark.sql import functions as F
+
+from serendip.config.input import URI
+from serendip.errors import InputError
+from serendip.sources.columns import Wanted
+from serendip.sources.reader import reading
+from serendip.sources.values import number
+from serendip.sylar.reading import cells
+from serendip.sylar.reading.checking import Opened, Read
+from serendip.wording import counted, suggestion
+
+_FEATURE = "feature_"
+_SETTING = "sylar.columns.tracks.features"
+_NOT_SOUND = re.compile(
+    r"|(.*_)?(id|year|date|index|number|no|count|popularity|lat|latitude|lon|lng|longitude)"
+    r"|unnamed_\d+|index_level_\d+|duration.*|length"
+)
+
+
+@dataclass(frozen=True)
+class WantedWithFeatures(Wanted):
+    """Gives a role to each of the chosen `features`, or else to every spare column that may hold one."""
+
+    features: tuple[str, ...] | None = None
+
+    def positions(self, path: str, names: Sequence[str]) -> dict[str, int]:
+        found = super().positions(path, names)
+        spare = [(_plain(name), index) for index, name in enumerate(names) if index not in found.values()]
+        known = [name for name, _ in spare]
+        likely = [name for name in known if not _NOT_SOUND.fullmatch(name)]
+        taken = likely if self.features is None else [_plain(name) for name in self.features]
+        for name in taken:
+            if name not in known:
+                raise InputError(
+                    f"{path} has no column {name!r}, which {_SETTING} names. {suggestion(name, known)}"
+                )
+            if known.count(name) > 1:
+                raise InputError(f"{path} has more than one column {name!r}. Rename all but one.")
+        return found | {_FEATURE + name: index for name, index in spare if name in taken}
+
+
+def tracks_in_table(opened: Opened, wanted: WantedWithFeatures, in_files: bool) -> Read:
+    rows = opened.source.rows.withColumn("numbers", _numbers(opened.source.rows.columns))
+    with reading(opened.source.path):
+        names = _feature_names(rows, chosen=wanted.features is not None)
+    notes = [_on_features(names, used=False)] if names else []
+    if wanted.features is None and "path" not in opened.absent:
+        names = []
+    elif names:
+        notes = [_on_features(names, used=True)]
+    described = {
+        "path": _resolved(F.col("path"), in_files),
+        "title": F.col("title"),
+        "artist": F.col("artist"),
+        "tags": F.nullif(F.array_join(cells.items(F.col("tags")), ", "), F.lit("")),
+        "description": cells.prose("description"),
+    }
+    listed = F.lit(names).cast("array<string>")
+    numbers = F.transform(listed, lambda name: F.try_element_at("numbers", name))
+    features = F.when(F.lit(bool(names)), F.map_from_arrays(listed, numbers))
+    lacking = F.get(F.filter(listed, lambda name: F.try_element_at("numbers", name).isNull()), 0)
+    faults = [
+        F.concat(F.lit("no number for the feature "), lacking),
+        F.when(F.coalesce(*described.values()).isNull() & F.lit(not names), "no path, words or features"),
+    ]
+    opened = replace(opened, source=opened.source._replace(rows=rows))
+    read = opened.checked(
+        {"track_id": F.col("track_id"), **described, "features": features}, faults, ["track_id"]
+    )
+    return read._replace(notes=read.notes + notes)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
+
+
+def _numbers(columns: list[str]) -> Column:
+    """Maps each possible feature to its finite value or null. A list `x` gives `x[1]`, `x[2]` and so on."""
+
+    def entry(name: Column, text: Column) -> Column:
+        value = number(text)
+        return F.struct(name.alias("name"), F.when(F.abs(value) < 1e100, value).alias("value"))
+
+    def entries(name: Column, text: Column) -> Column:
+        listed = F.transform(
+            cells.items(text), lambda item, i: entry(F.format_string("%s[%d]", name, i + 1), item)
+        )
+        return F.when(text.startswith("["), listed).otherwise(F.array(entry(name, text)))
+
+    roles = [column for column in columns if column.startswith(_FEATURE)]
+    names = F.lit([role.removeprefix(_FEATURE) for role in roles]).cast("array<string>")
+    return F.map_from_entries(F.flatten(F.zip_with(names, F.array(*roles).cast("array<string>"), entries)))
+
+
+def _feature_names(rows: DataFrame, chosen: bool) -> list[str]:
+    """Those that most rows have a number for. A chosen one need only be in most rows."""
+    if not any(column.startswith(_FEATURE) for column in rows.columns):
+        return []
+    entries = rows.where(F.col("reason").isNull()).select(F.posexplode("numbers"))
+    counts = entries.groupBy("key").agg(
+        F.count_if(F.col("pos") == 0).alias("rows"), F.count("*" if chosen else "value").alias("filled")
+    )
+    found = counts.collect()
+    total = sum(row.rows for row in found)
+    return sorted(row.key for row in found if 2 * row.filled > total)
+
+
+def _on_features(names: list[str], used: bool) -> str:
+    shown = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+    if used:
+        return f"Read {counted(len(names), 'ready feature')}: {shown}. {_SETTING} chooses them."
+    return f"Features come from the audio files. To use columns such as {shown} instead, set {_SETTING}."
+
+
+def _resolved(path: Column, in_files: bool) -> Column:
+    """A relative path starts at the folder of the file that lists it, or else at the working directory."""
+    address = F.replace(F.regexp_replace("source", r"^file:(//)?|[^/]*$", ""), F.lit("+"), F.lit("%2B"))
+    folder = F.try_url_decode(address) if in_files else F.lit(f"{Path.cwd()}/")
+    relative = F.concat(folder, F.translate(path, "\\", "/"))
+    return F.when(path.rlike(rf"^(/|[A-Za-z]:\\|{URI.pattern})"), path).otherwise(relative)

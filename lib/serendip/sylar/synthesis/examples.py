@@ -1,0 +1,37 @@
+"""The judgements that a synthesis model learns from."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Examples(NamedTuple):
+    """One side of the pairs. For each text: its `topics`, its tracks' mean `music`, and their `counts`.
+
+    Both models give the same for these means as for the pairs one by one.
+    """
+
+    topics: np.ndarray
+    music: np.ndarray
+    counts: np.ndarray
+
+
+class Pairs(NamedTuple):
+    """For each judgement: the number of its `text`, its track's `features`, and whether the track `suits`."""
+
+    text: np.ndarray
+    features: np.ndarray
+    suits: np.ndarray
+
+    def where(self, chosen: np.ndarray) -> "Pairs":
+        return Pairs(self.text[chosen], self.features[chosen], self.suits[chosen])
+
+    @property
+    def two_sided(self) -> bool:
+        return bool(self.suits.any() and not self.suits.all())
+
+    def by_text(self, topics: np.ndarray) -> Examples:
+        texts, positions, counts = np.unique(self.text, return_inverse=True, return_counts=True)
+        sums = np.zeros((len(texts), self.features.shape[1]))
+        np.add.at(sums, positions, self.features)
+        return Examples(topics[texts], sums / counts[:, None], counts)
