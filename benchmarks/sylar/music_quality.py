@@ -94,17 +94,17 @@ def tuning() -> None:
     """Ranks settings by accuracy, which matching every track does not raise, on the tuning songs alone."""
     texts, features = (part[:TUNING_SONGS] for part in cal500())
     rows = []
-    for seed, count in product(SEEDS, (5, 10, 20, 50)):
+    for seed, count in product(SEEDS, (5, 10, 20)):
         pairs, topics = (
             with_negatives(np.arange(len(texts)), features, seed),
             Topics.learn(texts, count, seed),
         )
         mixtures = topics.of(texts)
-        for neighbours, decay in zip((10, 20, 40, 80), (1, 3, 10, 30), strict=True):
+        for neighbours, decay in zip((15, 30, 100), (0.3, 0.45, 0.6), strict=True):
             settings = SynthesisSettings(neighbours=neighbours, weight_decay=decay, seed=seed)
             for held in folds_by_text(pairs, FOLDS, seed):
                 learned = Synthesis.learn([], topics, mixtures, pairs.where(~held), settings)
-                for threshold in (1, 1.5, 2, 3):
+                for threshold in (0.2, 0.3, 0.4, 1):
                     for model, answer in matched(learned, mixtures, pairs.where(held), threshold).items():
                         knob = neighbours if model == "content" else decay
                         rows.append((model, count, knob, threshold, np.mean(answer == pairs.suits[held])))

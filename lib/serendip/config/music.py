@@ -78,12 +78,12 @@ class SynthesisSettings(Section):
 
     model: Literal["neural", "content"] = "neural"
     top_n: Annotated[Count, Field(le=1000)] = 10
-    threshold: Annotated[float, Field(gt=0)] = 1.5
+    threshold: Annotated[float, Field(gt=0, le=1)] = 0.4
     min_tag_similarity: Annotated[float, Field(ge=0, lt=1)] = 0.01
-    topics: Annotated[Count, Field(ge=2, le=500)] = 20
-    neighbours: Count = 30
+    topics: Annotated[Count, Field(ge=2, le=500)] = 10
+    neighbours: Count = 100
     hidden_units: Annotated[Count, Field(le=1000)] = 16
-    weight_decay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 10
+    weight_decay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.45
     areas: Annotated[Count, Field(le=10_000)] = 100
     folds: Annotated[Count, Field(le=100)] = 10
     sample_texts: Count = 10_000

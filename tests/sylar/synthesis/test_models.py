@@ -11,12 +11,13 @@ from serendip.sylar.synthesis.content import ContentModel
 from serendip.sylar.synthesis.examples import Examples, Pairs
 from serendip.sylar.synthesis.model import Synthesis
 from serendip.sylar.synthesis.neural import NeuralModel
+from serendip.sylar.synthesis.scale import Scale
 from serendip.sylar.synthesis.topics import Topics
 from serendip.sylar.synthesis.validation import cross_validate, folds_by_text, measures
 from serendip.sylar.synthesis.verdicts import VERDICTS, nearest_tracks, verdicts
 from serendip.sylar.synthesis.words import word_counts
 
-SETTINGS = SynthesisSettings(topics=2, neighbours=5, weight_decay=0.1, folds=4, top_n=2)
+SETTINGS = SynthesisSettings(topics=2, neighbours=5, folds=4, top_n=2)
 TEXTS = ["goal match striker league", "funeral grief mourning loss"] * 10
 
 
@@ -33,13 +34,17 @@ def planted():
 def test_stored_topics_infer_as_scikit_learn_does(planted):
     topics = planted[0].topics
     counts = word_counts(TEXTS, topics.vocabulary)
-    expected = LatentDirichletAllocation(2, random_state=0).fit(counts).transform(counts)
+    expected = (
+        LatentDirichletAllocation(2, doc_topic_prior=1, max_iter=50, random_state=0)
+        .fit(counts)
+        .transform(counts)
+    )
     assert topics.of(TEXTS) == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_content_model_is_equation_4_1():
-    topics = np.array([[1.0, 0], [0.6, 0.8], [0, 1]])
-    pairs = Pairs(np.array([0, 1, 1, 2]), np.array([[10.0], [20], [40], [1000]]), np.ones(4, bool))
+    topics = np.array([[1.0, 0], [0.6, 0.8], [0, 1], [0, 1]])
+    pairs = Pairs(np.array([0, 1, 1, 2, 3]), np.array([[10.0], [20], [40], [999], [999]]), np.ones(5, bool))
     model = ContentModel.learn(pairs.by_text(topics), SynthesisSettings(neighbours=2))
     expected = (1 * 10 + 0.6 * 20 + 0.6 * 40) / (1 + 0.6 + 0.6)
     assert model.music_for(np.array([[0.5, 0]])).item() == pytest.approx(expected)
@@ -59,8 +64,26 @@ def test_backpropagation_gives_the_gradient_of_the_error():
 
 def test_the_network_learns_what_no_line_can():
     topics, music = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([[0.0], [1], [1], [0]])
-    model = NeuralModel.learn(Examples(topics, music, np.full(4, 100)), SynthesisSettings(weight_decay=0.01))
+    model = NeuralModel.learn(Examples(topics, music, np.full(4, 100)), SynthesisSettings(weight_decay=0.001))
     assert model.music_for(topics) == pytest.approx(music, abs=0.05)
+
+
+def test_a_gap_between_the_sides_stays_only_as_far_as_it_beats_chance():
+    suits, noise = np.repeat([True, False], 100), np.tile([-1.0, 1], 100)
+
+    def gap(size):
+        features = Pairs(np.arange(200), (noise + size * suits)[:, None], suits).without_chance_gap().features
+        return features[suits].mean() - features[~suits].mean()
+
+    assert gap(0.1) == pytest.approx(0)
+    assert gap(2) == pytest.approx(1.98)
+
+
+def test_distances_run_from_0_to_1_whatever_the_units_and_outliers():
+    scale = Scale.of(np.array([[1.0, 10, 7], [2, 20, 7], [3, 1e9, 7]]))
+    lowest, middle, highest = scale.standard(np.array([[0.0, 0, 0], [2, 20, 7], [9, 1e12, 9]]))
+    squared = np.square([highest - lowest, middle - lowest]).sum(axis=1)
+    assert scale.distances(squared) == pytest.approx([1, 0.5], abs=1e-3)
 
 
 def test_the_nearer_side_decides_if_it_is_near_enough():
@@ -97,14 +120,12 @@ def test_cross_validation_finds_a_planted_link_and_keeps_a_text_in_one_fold(plan
 def test_a_stored_model_gives_music_for_new_texts(planted, model):
     stored = Synthesis.from_table(planted[0].to_table())
     texts = pa.table({"id": ["sad", "foreign"], "text": ["Grief, and mourning.", "Tere hommikust"]})
-    tracks = pa.table(
-        {"track_id": ["deafening", "loud", "quiet"], "vector": [[0.1, 200], [0.1, 90], [7, 50.0]]}
-    )
+    tracks = pa.table({"track_id": ["loud", "quiet"], "vector": [[0.1, 90], [7, 50.0]]})
     (chosen,) = BySound(stored, SETTINGS.model_copy(update={"model": model})).choose(texts, tracks)
     assert chosen.select(["id", "verdict", "track_id"]).to_pydict() == {
-        "id": ["sad"] * 3,
-        "verdict": list(VERDICTS),
-        "track_id": ["quiet", "deafening", "loud"],
+        "id": ["sad"] * 2,
+        "verdict": ["matched", "unsuitable"],
+        "track_id": ["quiet", "loud"],
     }
     assert "grief" in chosen["reason"][0].as_py()
 

@@ -10,7 +10,7 @@ from serendip.sylar.reading.tables import DOCUMENTS, PAIRS, TRACKS
 from serendip.sylar.synthesis import areas, matching, tables
 from serendip.sylar.synthesis.pipeline import synthesise
 
-SETTINGS = SynthesisSettings(topics=2, neighbours=3, weight_decay=0.1, folds=2, top_n=2, areas=2)
+SETTINGS = SynthesisSettings(topics=2, neighbours=3, folds=2, top_n=2, areas=2)
 SPORT, GRIEF = "goal match striker league", "funeral grief mourning loss"
 
 

@@ -28,10 +28,17 @@ class Recording(NamedTuple):
     description: str | None
 
 
+class _Forwards(soundfile.SoundFile):
+    """Keeps soundfile from seeking after each read, which puts a click into an MP3."""
+
+    def seekable(self) -> bool:
+        return False
+
+
 def analyse(path: str, max_seconds: float | None = None) -> Recording:
     """Raises `UnusableAudio` with the reason. A `.txt` file of the same name describes the recording."""
     try:
-        with _opened(path) as stream, soundfile.SoundFile(stream) as sound:
+        with _opened(path) as stream, _Forwards(stream) as sound:
             features = features_of(_pieces(sound, max_seconds))
             words = (sound.title, sound.artist, sound.genre, _description(path) or sound.comment)
     except soundfile.LibsndfileError as error:

@@ -1,5 +1,6 @@
 """The content-based model (section 4.3.2): the music of the most similar texts."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,8 @@ class ContentModel(NamedTuple):
 
     @classmethod
     def learn(cls, examples: Examples, settings: SynthesisSettings) -> "ContentModel":
-        neighbours = np.array(min(settings.neighbours, len(examples.topics)))
+        # With most texts as its neighbours, every text would get the same music.
+        neighbours = np.array(min(settings.neighbours, ceil(len(examples.topics) / 3)))
         return cls(_unit(examples.topics), examples.music, examples.counts, neighbours)
 
     def music_for(self, topics: np.ndarray) -> np.ndarray:

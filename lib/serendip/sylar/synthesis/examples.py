@@ -30,6 +30,18 @@ class Pairs(NamedTuple):
     def two_sided(self) -> bool:
         return bool(self.suits.any() and not self.suits.all())
 
+    def without_chance_gap(self) -> "Pairs":
+        """Draws the two sides' mean features together by as much as chance would part them (James–Stein).
+
+        Otherwise each side leans towards the very tracks that happened to be judged on it, for every text.
+        """
+        sides = (self.suits, ~self.suits)
+        positive, negative = (self.features[side].mean(axis=0) for side in sides)
+        chance = self.features.var(axis=0).sum() * sum(1 / side.sum() for side in sides)
+        gap = np.square(positive - negative).sum()
+        leaning = np.where(self.suits[:, None], positive, negative) - self.features.mean(axis=0)
+        return self._replace(features=self.features - leaning * (chance / gap if gap > chance else 1))
+
     def by_text(self, topics: np.ndarray) -> Examples:
         texts, positions, counts = np.unique(self.text, return_inverse=True, return_counts=True)
         sums = np.zeros((len(texts), self.features.shape[1]))

@@ -12,33 +12,13 @@ from serendip.errors import InputError, WarehouseError
 from serendip.sylar.synthesis.content import ContentModel
 from serendip.sylar.synthesis.examples import Pairs
 from serendip.sylar.synthesis.neural import NeuralModel
+from serendip.sylar.synthesis.scale import LIMIT, Scale
 from serendip.sylar.synthesis.tables import SYNTHESIS_MODEL
 from serendip.sylar.synthesis.topics import Topics
 
 FORMAT = 1
 MODELS: dict[str, type[ContentModel] | type[NeuralModel]] = {"content": ContentModel, "neural": NeuralModel}
 SIDES = ("positive", "negative")
-
-
-class Scale(NamedTuple):
-    """Makes a Euclidean distance the root mean square of differences in standard deviations."""
-
-    centre: np.ndarray
-    factor: np.ndarray
-
-    @classmethod
-    def of(cls, features: np.ndarray) -> "Scale":
-        """A feature that never varies says nothing, and counts for nothing."""
-        varies = np.ptp(features, axis=0) > 0
-        return cls(features.mean(axis=0), varies / np.where(varies, features.std(axis=0), 1))
-
-    def standard(self, features: np.ndarray) -> np.ndarray:
-        return (features - self.centre) * self.factor
-
-    def distances(self, squared: np.ndarray) -> np.ndarray:
-        """From sums of squared standard differences, in place."""
-        squared /= max(np.count_nonzero(self.factor), 1)
-        return np.sqrt(np.maximum(squared, 0, out=squared), out=squared)
 
 
 class Synthesis(NamedTuple):
@@ -55,7 +35,7 @@ class Synthesis(NamedTuple):
     ) -> "Synthesis":
         """`mixtures` has the topics of each text that `pairs` numbers."""
         scale = Scale.of(pairs.features)
-        pairs = pairs._replace(features=scale.standard(pairs.features))
+        pairs = pairs._replace(features=scale.standard(pairs.features)).without_chance_gap()
         sides = {
             (name, side): model.learn(pairs.where(chosen).by_text(mixtures), settings)
             for name, model in MODELS.items()
@@ -65,7 +45,7 @@ class Synthesis(NamedTuple):
 
     def music_for(self, model: str, mixtures: np.ndarray) -> list[np.ndarray]:
         """The positive and the negative music of each text, in standard features."""
-        return [self.sides[model, side].music_for(mixtures) for side in SIDES]
+        return [self.sides[model, side].music_for(mixtures).clip(-LIMIT, LIMIT) for side in SIDES]
 
     def check_features(self, names: Sequence[str]) -> None:
         """Raises `InputError` unless `names` are the features that were learned on."""

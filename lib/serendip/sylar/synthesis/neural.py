@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from serendip.config.music import SynthesisSettings
 from serendip.sylar.synthesis.examples import Examples
 
-_ITERATIONS = 200
+_ITERATIONS = 100
 
 
 class NeuralModel(NamedTuple):
@@ -19,20 +19,27 @@ class NeuralModel(NamedTuple):
 
     @classmethod
     def learn(cls, examples: Examples, settings: SynthesisSettings) -> "NeuralModel":
+        """The decay grows as chance correlations do, so that one setting serves any amount of data."""
+        centre, spread = examples.topics.mean(axis=0), max(np.sqrt(examples.topics.var(axis=0).sum()), 1e-6)
+        decay = settings.weight_decay * np.sqrt(examples.counts.sum() * examples.music.shape[1])
+        standard = examples._replace(topics=(examples.topics - centre) / spread)
+        hidden, output = cls._fitted(standard, decay, settings.hidden_units, settings.seed)
+        slopes = hidden[1:] / spread
+        return cls(np.vstack([hidden[0] - centre @ slopes, slopes]), output)
+
+    @classmethod
+    def _fitted(cls, examples: Examples, decay: float, units: int, seed: int) -> "NeuralModel":
         """Minimises `error` by L-BFGS."""
-        inputs, units, outputs = examples.topics.shape[1], settings.hidden_units, examples.music.shape[1]
+        first, second = (examples.topics.shape[1] + 1) * units, (units + 1) * examples.music.shape[1]
 
         def network(weights: np.ndarray) -> "NeuralModel":
-            hidden, output = np.split(weights, [(inputs + 1) * units])
-            return cls(hidden.reshape(-1, units), output.reshape(-1, outputs))
+            return cls(weights[:first].reshape(-1, units), weights[first:].reshape(units + 1, -1))
 
         def objective(weights: np.ndarray) -> tuple[float, np.ndarray]:
-            error, gradients = network(weights).error(examples, settings.weight_decay)
+            error, gradients = network(weights).error(examples, decay)
             return error, np.concatenate(gradients, axis=None)
 
-        start = np.random.default_rng(settings.seed).normal(
-            0, 0.1, (inputs + 1) * units + (units + 1) * outputs
-        )
+        start = np.random.default_rng(seed).normal(0, 0.1, first + second)
         found = minimize(objective, start, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS})
         return network(found.x)
 

@@ -10,6 +10,8 @@ from scipy.special import digamma
 from serendip.sylar.synthesis.words import vocabulary_of, word_counts
 
 _LABEL_WORDS = 3
+# A small corpus needs many passes, and a large one would take too long over them.
+_MIN_PASSES, _MAX_PASSES, _TEXTS_SEEN = 10, 50, 100_000
 
 
 class Topics(NamedTuple):
@@ -23,8 +25,11 @@ class Topics(NamedTuple):
         from sklearn.decomposition import LatentDirichletAllocation
 
         vocabulary = vocabulary_of(texts, min_texts=2, noun="documents")
-        lda = LatentDirichletAllocation(count, random_state=seed).fit(word_counts(texts, vocabulary))
-        return cls(vocabulary, lda.components_)
+        passes = min(max(_TEXTS_SEEN // len(texts), _MIN_PASSES), _MAX_PASSES)
+        lda = LatentDirichletAllocation(
+            count, doc_topic_prior=_prior(count), max_iter=passes, random_state=seed
+        )
+        return cls(vocabulary, lda.fit(word_counts(texts, vocabulary)).components_)
 
     def of(self, texts: Sequence[str]) -> np.ndarray:
         return self.mixtures(word_counts(texts, self.vocabulary))
@@ -34,7 +39,7 @@ class Topics(NamedTuple):
         from sklearn.decomposition import LatentDirichletAllocation
 
         lda = LatentDirichletAllocation(len(self.weights))
-        lda.components_, lda.doc_topic_prior_ = self.weights, 1 / len(self.weights)
+        lda.components_, lda.doc_topic_prior_ = self.weights, _prior(len(self.weights))
         lda.exp_dirichlet_component_ = np.exp(
             digamma(self.weights) - digamma(self.weights.sum(axis=1))[:, None]
         )
@@ -45,3 +50,8 @@ class Topics(NamedTuple):
         own = self.weights / self.weights.sum(axis=1, keepdims=True)
         telling = own * np.log(own * self.weights.sum() / self.weights.sum(axis=0))
         return [", ".join(self.vocabulary[np.argsort(-row, kind="stable")[:_LABEL_WORDS]]) for row in telling]
+
+
+def _prior(topics: int) -> float:
+    """Worth up to ten words, so that a short text does not fall wholly to one topic."""
+    return min(1, 10 / topics)
