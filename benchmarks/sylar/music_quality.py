@@ -12,14 +12,16 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
+import librosa
 import numpy as np
 import pandas as pd
 from scipy.io.arff import loadarff
 from scipy.spatial import KDTree
+from sklearn.metrics import roc_auc_score
 
 from serendip.config.music import SynthesisSettings
 from serendip.geography import unit_vectors
-from serendip.sylar.audio.files import analyse
+from serendip.sylar.audio.features import RATE, features_of
 from serendip.sylar.synthesis.examples import Pairs
 from serendip.sylar.synthesis.model import MODELS, Synthesis
 from serendip.sylar.synthesis.topics import Topics
@@ -152,13 +154,17 @@ def _place_folds(
 
 
 def speech() -> None:
-    """The features in which the one speech recording lies outside the range of the five pieces of music."""
-    files = sorted((CONTENT / "audio").glob("*.ogg"))
-    table = pd.DataFrame([analyse(str(file)).features for file in files], [file.stem for file in files])
-    spoken = table.index.str.startswith("speech")
-    voice, music = table[spoken].iloc[0], table[~spoken]
-    apart = table.columns[(voice > music.max()) | (voice < music.min())]
-    print(f"\nSpeech against music\n\n{table[apart].T.round(2).to_string()}")
+    """How often a clip of speech outranks one of music, by the usual cues. Nothing is learned."""
+    clips = []
+    for file in sorted((CONTENT / "audio").glob("*.ogg")):
+        signal, _ = librosa.load(file, sr=RATE)
+        for clip in librosa.util.frame(signal, frame_length=3 * RATE, hop_length=3 * RATE, axis=0):
+            clips.append(features_of([clip]) | {"spoken": file.stem.startswith("speech")})
+    table = pd.DataFrame(clips)
+    cues = {"MFCC deviation": table.filter(like="_std").mean(axis=1), "Low energy": table.low_energy}
+    print(f"\n{table.spoken.sum()} clips of speech and {(~table.spoken).sum()} of music, 3 seconds each\n")
+    for name, cue in cues.items():
+        print(f"{name}: AUC {roc_auc_score(table.spoken, cue):.3f}")
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ def test_a_label_has_one_answer_but_a_pair_may_have_many(read):
 @pytest.mark.parametrize(
     ("kind", "content", "message"),
     [
-        ("documents", "doc_id,words\n1,a\n", r"no column for text.*sylar.columns.documents.text"),
+        ("documents", "doc_id,words\n1,a\n", r"no column for text.*content_columns.documents.text"),
         ("documents", "doc_id,text,lat,x\n1,a,2,3\n", "no column for longitude"),
         ("pairs", "doc_id,track_id,suits\n1,a,5\n1,b,1\n", r"1 of 2 rows cannot be used"),
         ("places", "place_id,lat,lon\n", "no rows"),

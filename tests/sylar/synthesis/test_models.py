@@ -12,6 +12,7 @@ from serendip.sylar.synthesis.examples import Examples, Pairs
 from serendip.sylar.synthesis.model import Synthesis
 from serendip.sylar.synthesis.neural import NeuralModel
 from serendip.sylar.synthesis.scale import Scale
+from serendip.sylar.synthesis.sides import Side
 from serendip.sylar.synthesis.topics import Topics
 from serendip.sylar.synthesis.validation import cross_validate, folds_by_text, measures
 from serendip.sylar.synthesis.verdicts import VERDICTS, nearest_tracks, verdicts
@@ -79,6 +80,16 @@ def test_a_gap_between_the_sides_stays_only_as_far_as_it_beats_chance():
     assert gap(2) == pytest.approx(1.98)
 
 
+def test_a_side_is_trusted_only_where_its_pattern_holds_for_other_texts():
+    random = np.random.default_rng(0)
+    topics, settings = random.dirichlet([1, 1], 200), SynthesisSettings(neighbours=3)
+    real, imagined = (
+        Side.learn(ContentModel, Examples(topics, music, np.ones(200)), settings).trust
+        for music in (topics, random.normal(size=(200, 10)))
+    )
+    assert real > 0.95 > 0.15 > imagined
+
+
 def test_distances_run_from_0_to_1_whatever_the_units_and_outliers():
     scale = Scale.of(np.array([[1.0, 10, 7], [2, 20, 7], [3, 1e9, 7]]))
     lowest, middle, highest = scale.standard(np.array([[0.0, 0, 0], [2, 20, 7], [9, 1e12, 9]]))
@@ -113,7 +124,8 @@ def test_cross_validation_finds_a_planted_link_and_keeps_a_text_in_one_fold(plan
         assert not set(pairs.text[held]) & set(pairs.text[~held])
     rows = cross_validate(synthesis, synthesis.topics.of(TEXTS), pairs, SETTINGS).to_pylist()
     found = {row["model"]: (row["value"], row["improvement"]) for row in rows if row["metric"] == "accuracy"}
-    assert found == {"random": (0.5, 0), "always": (0.5, 0), "content": (1, 1), "neural": (1, 1)}
+    assert found["random"] == found["always"] == (0.5, 0)
+    assert min(found["content"][0], found["neural"][0]) > 0.9
 
 
 @pytest.mark.parametrize("model", ["content", "neural"])

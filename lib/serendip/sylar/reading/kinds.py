@@ -19,7 +19,7 @@ def _kind(section: str, noun: str, required: str, names: dict[str, str], vague: 
         names=names,
         vague_names=vague,
         layouts=(),
-        settings=f"sylar.columns.{section}",
+        settings=f"content_columns.{section}",
         encoding_setting="encoding",
     )
 

@@ -17,8 +17,9 @@ from serendip.sylar.reading import cells
 from serendip.sylar.reading.checking import Opened, Read
 from serendip.wording import counted, suggestion
 
+_LARGEST = 1e100
 _FEATURE = "feature_"
-_SETTING = "sylar.columns.tracks.features"
+_SETTING = "content_columns.tracks.features"
 _NOT_SOUND = re.compile(
     r"|(.*_)?(id|year|date|index|number|no|count|popularity|lat|latitude|lon|lng|longitude)"
     r"|unnamed_\d+|index_level_\d+|duration.*|length"
@@ -48,14 +49,11 @@ class WantedWithFeatures(Wanted):
 
 
 def tracks_in_table(opened: Opened, wanted: WantedWithFeatures, in_files: bool) -> Read:
-    rows = opened.source.rows.withColumn("numbers", _numbers(opened.source.rows.columns))
+    rows, chosen = opened.source.rows, wanted.features is not None
+    roles = [column for column in rows.columns if column.startswith(_FEATURE)]
     with reading(opened.source.path):
-        names = _feature_names(rows, chosen=wanted.features is not None)
-    notes = [_on_features(names, used=False)] if names else []
-    if wanted.features is None and "path" not in opened.absent:
-        names = []
-    elif names:
-        notes = [_on_features(names, used=True)]
+        found = _feature_names(rows, roles, chosen) if roles else []
+    names = found if chosen or "path" in opened.absent else []
     described = {
         "path": _resolved(F.col("path"), in_files),
         "title": F.col("title"),
@@ -63,50 +61,54 @@ def tracks_in_table(opened: Opened, wanted: WantedWithFeatures, in_files: bool) 
         "tags": F.nullif(F.array_join(cells.items(F.col("tags")), ", "), F.lit("")),
         "description": cells.prose("description"),
     }
-    listed = F.lit(names).cast("array<string>")
-    numbers = F.transform(listed, lambda name: F.try_element_at("numbers", name))
-    features = F.when(F.lit(bool(names)), F.map_from_arrays(listed, numbers))
-    lacking = F.get(F.filter(listed, lambda name: F.try_element_at("numbers", name).isNull()), 0)
-    faults = [
-        F.concat(F.lit("no number for the feature "), lacking),
-        F.when(F.coalesce(*described.values()).isNull() & F.lit(not names), "no path, words or features"),
-    ]
-    opened = replace(opened, source=opened.source._replace(rows=rows))
-    read = opened.checked(
-        {"track_id": F.col("track_id"), **described, "features": features}, faults, ["track_id"]
-    )
-    return read._replace(notes=read.notes + notes)
+    features = F.lit(None).cast("map<string,double>")
+    fault = F.when(F.coalesce(*described).isNull(), "no path, words or features")
+    if names:
+        opened = replace(
+            opened, source=opened.source._replace(rows=rows.withColumn("numbers", _numbers(roles)))
+        )
+        features = F.map_from_arrays(F.lit(names), F.transform(F.lit(names), _number_of))
+        lacking = F.filter(F.lit(names), lambda name: _number_of(name).isNull())
+        fault = F.concat(F.lit("no number for the feature "), F.get(lacking, 0))
+    values = {"track_id": F.col("track_id"), **described, "features": features}
+    read = opened.checked(values, [fault], ["track_id"])
+    return read._replace(notes=read.notes + ([_on_features(found, used=bool(names))] if found else []))
 
 
 def _plain(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
-def _numbers(columns: list[str]) -> Column:
+def _numbers(roles: list[str]) -> Column:
     """Maps each possible feature to its finite value or null. A list `x` gives `x[1]`, `x[2]` and so on."""
-
-    def entry(name: Column, text: Column) -> Column:
-        value = number(text)
-        return F.struct(name.alias("name"), F.when(F.abs(value) < 1e100, value).alias("value"))
 
     def entries(name: Column, text: Column) -> Column:
         listed = F.transform(
-            cells.items(text), lambda item, i: entry(F.format_string("%s[%d]", name, i + 1), item)
+            cells.items(text), lambda item, i: _entry(F.format_string("%s[%d]", name, i + 1), item)
         )
-        return F.when(text.startswith("["), listed).otherwise(F.array(entry(name, text)))
+        return F.when(text.startswith("["), listed).otherwise(F.array(_entry(name, text)))
 
-    roles = [column for column in columns if column.startswith(_FEATURE)]
-    names = F.lit([role.removeprefix(_FEATURE) for role in roles]).cast("array<string>")
-    return F.map_from_entries(F.flatten(F.zip_with(names, F.array(*roles).cast("array<string>"), entries)))
+    names = F.lit([role.removeprefix(_FEATURE) for role in roles])
+    texts = F.map_from_entries(F.flatten(F.zip_with(names, F.array(*roles), entries)))
+    numbers = F.transform_values(texts, lambda _, text: number(text))
+    return F.transform_values(numbers, lambda _, value: F.when(F.abs(value) < _LARGEST, value))
 
 
-def _feature_names(rows: DataFrame, chosen: bool) -> list[str]:
+def _entry(name: Column, text: Column) -> Column:
+    return F.struct(name.alias("name"), text.alias("text"))
+
+
+def _number_of(name: Column) -> Column:
+    return F.try_element_at("numbers", name)
+
+
+def _feature_names(rows: DataFrame, roles: list[str], chosen: bool) -> list[str]:
     """Those that most rows have a number for. A chosen one need only be in most rows."""
-    if not any(column.startswith(_FEATURE) for column in rows.columns):
-        return []
-    entries = rows.where(F.col("reason").isNull()).select(F.posexplode("numbers"))
+    entries = rows.select("reason", F.posexplode_outer(_numbers(roles))).dropna(subset="key")
+    whole = F.col("reason").isNull()
     counts = entries.groupBy("key").agg(
-        F.count_if(F.col("pos") == 0).alias("rows"), F.count("*" if chosen else "value").alias("filled")
+        F.count_if(whole & (F.col("pos") == 0)).alias("rows"),
+        F.count_if(whole & (F.col("value").isNotNull() | chosen)).alias("filled"),
     )
     found = counts.collect()
     total = sum(row.rows for row in found)

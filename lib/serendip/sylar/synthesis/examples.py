@@ -15,6 +15,13 @@ class Examples(NamedTuple):
     music: np.ndarray
     counts: np.ndarray
 
+    @property
+    def mean(self) -> np.ndarray:
+        return np.average(self.music, axis=0, weights=self.counts)
+
+    def where(self, chosen: np.ndarray) -> "Examples":
+        return Examples(self.topics[chosen], self.music[chosen], self.counts[chosen])
+
 
 class Pairs(NamedTuple):
     """For each judgement: the number of its `text`, its track's `features`, and whether the track `suits`."""

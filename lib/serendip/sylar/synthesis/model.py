@@ -12,12 +12,13 @@ from serendip.errors import InputError, WarehouseError
 from serendip.sylar.synthesis.content import ContentModel
 from serendip.sylar.synthesis.examples import Pairs
 from serendip.sylar.synthesis.neural import NeuralModel
-from serendip.sylar.synthesis.scale import LIMIT, Scale
+from serendip.sylar.synthesis.scale import Scale
+from serendip.sylar.synthesis.sides import Model, Side
 from serendip.sylar.synthesis.tables import SYNTHESIS_MODEL
 from serendip.sylar.synthesis.topics import Topics
 
 FORMAT = 1
-MODELS: dict[str, type[ContentModel] | type[NeuralModel]] = {"content": ContentModel, "neural": NeuralModel}
+MODELS: dict[str, type[Model]] = {"content": ContentModel, "neural": NeuralModel}
 SIDES = ("positive", "negative")
 
 
@@ -27,7 +28,7 @@ class Synthesis(NamedTuple):
     feature_names: list[str]
     topics: Topics
     scale: Scale
-    sides: dict[tuple[str, str], ContentModel | NeuralModel]
+    sides: dict[tuple[str, str], Side]
 
     @classmethod
     def learn(
@@ -37,7 +38,7 @@ class Synthesis(NamedTuple):
         scale = Scale.of(pairs.features)
         pairs = pairs._replace(features=scale.standard(pairs.features)).without_chance_gap()
         sides = {
-            (name, side): model.learn(pairs.where(chosen).by_text(mixtures), settings)
+            (name, side): Side.learn(model, pairs.where(chosen).by_text(mixtures), settings)
             for name, model in MODELS.items()
             for side, chosen in zip(SIDES, (pairs.suits, ~pairs.suits), strict=True)
         }
@@ -45,7 +46,7 @@ class Synthesis(NamedTuple):
 
     def music_for(self, model: str, mixtures: np.ndarray) -> list[np.ndarray]:
         """The positive and the negative music of each text, in standard features."""
-        return [self.sides[model, side].music_for(mixtures).clip(-LIMIT, LIMIT) for side in SIDES]
+        return [self.sides[model, side].music_for(mixtures) for side in SIDES]
 
     def check_features(self, names: Sequence[str]) -> None:
         """Raises `InputError` unless `names` are the features that were learned on."""
@@ -64,12 +65,10 @@ class Synthesis(NamedTuple):
 
     def to_table(self) -> pa.Table:
         """Rows of `SYNTHESIS_MODEL`."""
-        groups = {"topics": self.topics, "scale": self.scale} | {
-            ".".join(k): v for k, v in self.sides.items()
-        }
         arrays = {"format": np.array(FORMAT), "feature_names": np.array(self.feature_names)}
-        for prefix, group in groups.items():
-            arrays |= {f"{prefix}.{name}": array for name, array in group._asdict().items()}
+        arrays |= _named("topics", self.topics._asdict()) | _named("scale", self.scale._asdict())
+        for key, side in self.sides.items():
+            arrays |= _named(".".join(key), side.model._asdict() | {"mean": side.mean, "trust": side.trust})
         return pa.table(
             [list(arrays), [_npy(array) for array in arrays.values()]], schema=SYNTHESIS_MODEL.arrow
         )
@@ -89,7 +88,10 @@ class Synthesis(NamedTuple):
             if array("format") != FORMAT:
                 raise ValueError(f"it has format {array('format')}, not {FORMAT}")
             sides = {
-                (name, side): model(*arrays(f"{name}.{side}", model._fields))
+                (name, side): Side(
+                    model(*arrays(f"{name}.{side}", model._fields)),
+                    *arrays(f"{name}.{side}", ("mean", "trust")),
+                )
                 for name, model in MODELS.items()
                 for side in SIDES
             }
@@ -100,6 +102,10 @@ class Synthesis(NamedTuple):
             raise WarehouseError(
                 f"synthesis_model cannot be used: {cause}. Learn again with --pairs."
             ) from None
+
+
+def _named(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return {f"{prefix}.{name}": array for name, array in arrays.items()}
 
 
 def _npy(array: np.ndarray) -> bytes:

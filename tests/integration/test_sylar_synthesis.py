@@ -10,6 +10,8 @@ from serendip.sylar.reading.tables import DOCUMENTS, PAIRS, TRACKS
 from serendip.sylar.synthesis import areas, matching, tables
 from serendip.sylar.synthesis.pipeline import synthesise
 
+pytestmark = pytest.mark.integration
+
 SETTINGS = SynthesisSettings(topics=2, neighbours=3, folds=2, top_n=2, areas=2)
 SPORT, GRIEF = "goal match striker league", "funeral grief mourning loss"
 
