@@ -45,7 +45,8 @@ def test_documents_are_the_same_in_every_form(read, name):
     records = [dict(zip(tables.DOCUMENTS.columns, row, strict=True)) for row in DOCUMENTS]
     content = {
         "spreadsheet.csv": "\ufeffExport\r\nID;Headline;Body;Source;Lat;Lng\r\n"
-        '007;Vote;"She said, ""No.""\r\n\r\nThen; she left.";Post;58,38;26,72\r\n;;;;;\r\n8;;Café;;;\r\n',
+        '007;Vote;"She said, ""No.""\r\n\r\nThen; she left.";Post;58,38;26,72\r\n;;;;;\r\n'
+        "8;;Cafe\u0301;;;\r\n",
         "lines.jsonl": "\n".join(map(json.dumps, records)),
         "table.parquet": pa.Table.from_pylist(records),
     }[name]
@@ -85,11 +86,12 @@ def test_places_and_sites_need_a_position(read):
 
 
 def test_a_label_has_one_answer_but_a_pair_may_have_many(read):
-    judgements = "a,x,TRUE\na,x,no\nb,x,1.0\nc,x,0\nd,x,4\n"
+    judgements = "a,x,TRUE\na,x,no\nb,x,1.0\nc,x,0\n7.0,x,4\n"
     labels = read("labels", f"doc_id,place_id,suits\n{judgements}")
     assert rows(labels) == [("b", "x", True), ("c", "x", False)]
     pairs = read("pairs", f"doc_id,track_id,suits\n{judgements}")
     assert rows(pairs) == [("a", "x", False), ("a", "x", True), ("b", "x", True), ("c", "x", False)]
+    assert "look like formatted numbers" in pairs.notes[-1]
     assert reasons(pairs) == ["suits is none of true, false, yes, no, 1 and 0"]
 
 
@@ -99,6 +101,7 @@ def test_a_label_has_one_answer_but_a_pair_may_have_many(read):
         ("documents", "doc_id,words\n1,a\n", r"no column for text.*content_columns.documents.text"),
         ("documents", "doc_id,text,lat,x\n1,a,2,3\n", "no column for longitude"),
         ("pairs", "doc_id,track_id,suits\n1,a,5\n1,b,1\n", r"1 of 2 rows cannot be used"),
+        ("documents", 'doc_id,text\n1,"a \\"b\\" c"\n', "a quote is written"),
         ("places", "place_id,lat,lon\n", "no rows"),
         ("tracks", "track_id,Energy,energy\na,1,2\n", "more than one column 'energy'"),
     ],

@@ -1,9 +1,25 @@
 """The values in SyLAR's inputs, as people write them. None of these expressions can fail."""
 
+import pandas as pd
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 from serendip.sources.values import is_position, number
+
+
+def composed(name: str) -> Column:
+    """Joins letters and their accents, which macOS keeps apart. Only texts that need it travel to Python."""
+    apart = F.when(F.col(name).rlike(r"[\p{M}\u1100-\u11ff]"), F.make_valid_utf8(name))
+    return F.coalesce(F.pandas_udf(_normalised, "string")(apart), name)
+
+
+def _normalised(texts: pd.Series) -> pd.Series:
+    return texts.astype("string").str.normalize("NFC")
+
+
+def backslashed(name: str) -> Column:
+    """True for what is left of a CSV value whose quotes were escaped as Spark does by default."""
+    return F.col(name).startswith('"') & F.col(name).endswith('"') & F.col(name).contains('\\"')
 
 
 def prose(name: str) -> Column:

@@ -39,7 +39,8 @@ class Opened:
     def checked(self, values: dict[str, Column], faults: Sequence[Column], key: Sequence[str]) -> Read:
         """Rows of `values`, one for each `key` if there is one. A fault is a reason to reject, or null."""
         path, reason = self.source.path, F.col("reason")
-        no_id = [F.when(F.col(role).isNull(), f"no {role}") for role in values if role.endswith("_id")]
+        ids = [role for role in values if role.endswith("_id")]
+        no_id = [F.when(F.col(role).isNull(), f"no {role}") for role in ids]
         rows = self.source.rows.withColumn("reason", F.coalesce(reason, *no_id, *faults)).select(
             "source",
             "reason",
@@ -48,17 +49,24 @@ class Opened:
         )
         with reading(path):
             rows = self.keep(_with_repeats(rows, key) if key else rows.withColumn("repeat", F.lit(False)))
-            groups = rows.groupBy("reason", "repeat").count().collect()
+            groups = rows.groupBy("reason", "repeat", _formatted(ids).alias("formatted")).count().collect()
             read = sum(group["count"] for group in groups)
-            reasons = Counter({group.reason: group["count"] for group in groups if group.reason})
+            reasons = sum((Counter({g.reason: g["count"]}) for g in groups if g.reason), Counter[str]())
             check_rows(path, read, reasons, rows, self.wanted, self.settings)
         repeats = sum(group["count"] for group in groups if group.repeat)
+        notes = [*self.source.notes, *on_rejects(path, reasons)]
+        if any(group.formatted for group in groups):
+            notes.append(f"Some ids in {path} look like formatted numbers. Ids are text: 12.0 is not 12.")
         return Read(
             rows.where(reason.isNull() & ~F.col("repeat")).select("value.*"),
             rows.where(reason.isNotNull()).select("source", "reason", "row"),
             Accounting(read, read - repeats - reasons.total(), repeats, reasons.total()),
-            [*self.source.notes, *on_rejects(path, reasons)],
+            notes,
         )
+
+
+def _formatted(ids: Sequence[str]) -> Column:
+    return F.concat_ws("\n", *(f"value.{role}" for role in ids)).rlike(r"(?m)^\d+(\.0|(,\d{3})+)$")
 
 
 def _with_repeats(rows: DataFrame, key: Sequence[str]) -> DataFrame:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections import Counter
 from pathlib import Path
 from posixpath import splitext
@@ -30,7 +31,7 @@ def tracks_in_folder(spark: SparkSession, path: str, found: Files) -> Read:
     """A track's id is its path below the folder, without the ending unless that alone tells two apart."""
     paths = [os.fsencode(file.path).decode(errors="replace") for file in found.files if is_audio(file)]
     depth = _depth(path, found)
-    names = ["/".join(_parts(file)[depth:]) for file in paths]
+    names = [unicodedata.normalize("NFC", "/".join(_parts(file)[depth:])) for file in paths]
     uses = Counter(splitext(name)[0] for name in names)
     ids = [stem if uses[stem := splitext(name)[0]] == 1 else name for name in names]
     blank = {name: pa.nulls(len(ids), pa.string()) for name in TRACKS.columns}

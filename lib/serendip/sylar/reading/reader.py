@@ -23,6 +23,7 @@ from serendip.wording import counted
 
 # A file up to this size is searched throughout for line breaks within values; a larger one, at its start.
 _SEARCHED_BYTES = 64 * 2**20
+_VERBATIM = {"path", "latitude", "longitude", "suits"}
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,13 @@ class Reader:
             **position,
             "misplaced": F.coalesce("latitude", "longitude").isNotNull() & position["latitude"].isNull(),
         }
-        read = opened.checked(values, [F.when(title.isNull() & text.isNull(), "no text")], ["doc_id"])
+        faults = [
+            F.when(title.isNull() & text.isNull(), "no text"),
+            F.when(
+                cells.backslashed("title") | cells.backslashed("text"), 'a quote is written \\" and not ""'
+            ),
+        ]
+        read = opened.checked(values, faults, ["doc_id"])
         if "latitude" not in opened.absent and (count := read.rows.where("misplaced").count()):
             read.notes.append(f"Left out the unusable coordinates of {counted(count, 'document')}.")
         return read._replace(rows=read.rows.drop("misplaced"))
@@ -105,6 +112,8 @@ class Reader:
         source = read_source(self.spark, path, wanted, settings)
         absent = set(wanted.kind.names) - set(source.rows.columns)
         rows = cleaned(source.rows).withColumns({role: F.lit(None).cast("string") for role in sorted(absent)})
+        worded = sorted(set(wanted.kind.names) - absent - _VERBATIM)
+        rows = rows.withColumns({role: cells.composed(role) for role in worded})
         return Opened(source._replace(rows=rows), absent, wanted, settings, self.keep)
 
 

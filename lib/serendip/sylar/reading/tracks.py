@@ -116,7 +116,7 @@ def _feature_names(rows: DataFrame, roles: list[str], chosen: bool) -> list[str]
 
 
 def _on_features(names: list[str], used: bool) -> str:
-    shown = ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
+    shown = ", ".join(names[:12]) + " and more" * (len(names) > 12)
     if used:
         return f"Read {counted(len(names), 'ready feature')}: {shown}. {_SETTING} chooses them."
     return f"Features come from the audio files. To use columns such as {shown} instead, set {_SETTING}."

@@ -8,6 +8,8 @@ from serendip.sylar.audio.extra import require
 from serendip.sylar.audio.extraction import audio_features
 from serendip.sylar.reading.reader import Reader
 
+pytestmark = pytest.mark.integration
+
 
 def analysed(spark, path):
     tracks = Reader(spark).tracks(str(path)).rows
