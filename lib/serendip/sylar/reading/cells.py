@@ -10,7 +10,8 @@ from serendip.sources.values import is_position, number
 def composed(name: str) -> Column:
     """Joins letters and their accents, which macOS keeps apart. Only texts that need it travel to Python."""
     apart = F.when(F.col(name).rlike(r"[\p{M}\u1100-\u11ff]"), F.make_valid_utf8(name))
-    return F.coalesce(F.pandas_udf(_normalised, "string")(apart), name)
+    normalised = F.pandas_udf(_normalised, "string")  # type: ignore[call-overload]
+    return F.coalesce(normalised(apart), name)
 
 
 def _normalised(texts: pd.Series) -> pd.Series:

@@ -141,7 +141,8 @@ def _choices(
     """A few texts at a time, so that memory holds only a sliver of texts × tracks."""
     step = max(_DISTANCES_AT_ONCE // max(tracks, 100 * top_n), 1)
     for start in range(0, texts, step):
-        chosen, apart = nearest_tracks(*distances(slice(start, start + step)), threshold, top_n)
+        positive, negative = distances(slice(start, start + step))
+        chosen, apart = nearest_tracks(positive, negative, threshold, top_n)
         filled = chosen != NO_TRACK
         text, verdict, _ = np.nonzero(filled)
         yield Choices(start + text, chosen[filled], verdict, apart[filled])
