@@ -1,0 +1,47 @@
+"""The values in SyLAR's inputs, as people write them. None of these expressions can fail."""
+
+import pandas as pd
+from pyspark.sql import Column
+from pyspark.sql import functions as F
+
+from serendip.sources.values import is_position, number
+
+
+def composed(name: str) -> Column:
+    """Joins letters and their accents, which macOS keeps apart. Only texts that need it travel to Python."""
+    apart = F.when(F.col(name).rlike(r"[\p{M}\u1100-\u11ff]"), F.make_valid_utf8(name))
+    normalised = F.pandas_udf(_normalised, "string")  # type: ignore[call-overload]
+    return F.coalesce(normalised(apart), name)
+
+
+def _normalised(texts: pd.Series) -> pd.Series:
+    return texts.astype("string").str.normalize("NFC")
+
+
+def backslashed(name: str) -> Column:
+    """True for what is left of a CSV value whose quotes were escaped as Spark does by default."""
+    return F.col(name).startswith('"') & F.col(name).endswith('"') & F.col(name).contains('\\"')
+
+
+def prose(name: str) -> Column:
+    """A text with Unix line ends and no space around it, or null where that leaves nothing."""
+    text = F.btrim(F.regexp_replace(name, r"\r\n?", "\n"), F.lit(" \t\n"))
+    return F.nullif(text, F.lit(""))
+
+
+def position() -> dict[str, Column]:
+    """`latitude` and `longitude`, both null unless together they are a position."""
+    degrees = {name: number(F.col(name)) for name in ("latitude", "longitude")}
+    return {name: F.when(is_position(*degrees.values()), value) for name, value in degrees.items()}
+
+
+def yes_or_no(name: str) -> Column:
+    """True, yes or 1, and false, no or 0. A rating is neither."""
+    amount = number(F.col(name))
+    return F.coalesce(F.col(name).try_cast("boolean"), F.when(amount.isin(0, 1), amount == 1))
+
+
+def items(text: Column) -> Column:
+    """The items of a list, whether it is JSON, Python's, or has commas, semicolons or bars between them."""
+    parts = F.transform(F.split(text, r"[,;|\n]"), lambda part: F.btrim(part, F.lit(" []\"'\r")))
+    return F.array_remove(parts, "")
