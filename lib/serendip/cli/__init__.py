@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import typer
 
 from serendip import __version__
-from serendip.cli import lookups, pipeline, trying, upkeep
+from serendip.cli import lookups, pipeline, sylar, trying, upkeep
 from serendip.cli.failures import describe
 from serendip.cli.terminal import complain
 
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 for commands in (pipeline, lookups, upkeep, trying):
     app.add_typer(commands.app)
+app.add_typer(sylar.app, name="sylar", rich_help_panel="Pipeline")
 
 
 def _show_version(wanted: bool) -> None:

@@ -63,7 +63,7 @@ class Shared:
         return open_warehouse(self.location, schema=self.schema, settings=self.settings, small=True)
 
 
-def _path(help: str) -> Any:
+def input_path(help: str) -> Any:
     return Option(metavar="PATH", help=help, rich_help_panel="Input")
 
 
@@ -71,12 +71,12 @@ def _path(help: str) -> Any:
 class Sources:
     """The options of the commands that ingest."""
 
-    checkins: Annotated[str | None, _path("Check-ins: a file, folder, glob, URI or catalog table.")] = None
-    pois: Annotated[str | None, _path("The POIs' names, categories and positions.")] = None
-    cities: Annotated[str | None, _path("City centres, which become the regions.")] = None
-    train: Annotated[str | None, _path("The training part of check-ins that are already split.")] = None
-    test: Annotated[str | None, _path("Their test part.")] = None
-    validation: Annotated[str | None, _path("Their validation part, if any.")] = None
+    checkins: Annotated[str | None, input_path("Check-ins: a file, folder, glob, URI or catalog table.")] = None
+    pois: Annotated[str | None, input_path("The POIs' names, categories and positions.")] = None
+    cities: Annotated[str | None, input_path("City centres, which become the regions.")] = None
+    train: Annotated[str | None, input_path("The training part of check-ins that are already split.")] = None
+    test: Annotated[str | None, input_path("Their test part.")] = None
+    validation: Annotated[str | None, input_path("Their validation part, if any.")] = None
 
     append: Annotated[
         bool,

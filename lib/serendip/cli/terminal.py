@@ -58,7 +58,7 @@ def progress(as_json: bool) -> Iterator[Listener]:
 def _line(event: Event) -> str:
     if event.kind == "finished":
         rows = ", ".join(f"{table} {count:,}" for table, count in (event.rows or {}).items())
-        return f"{event.stage:<15}{event.seconds:6.1f} s  {rows}"
+        return f"{event.stage:<14} {event.seconds:6.1f} s  {rows}"
     return f"{event.stage if event.kind == 'skipped' else '':<25}{event.message}"
 
 

@@ -6,6 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
+from serendip.config.content import ContentSettings
+from serendip.config.locality import GeotagSettings, SuitabilitySettings
+from serendip.config.music import AudioSettings, ContentColumns, SynthesisSettings
 from serendip.config.section import Count, Listed, Section
 from serendip.config.study import (
     EvaluateSettings,
@@ -104,6 +107,12 @@ class Settings(Section):
     scoring: ScoringSettings = ScoringSettings()
     check: CheckSettings = CheckSettings()
     spark: SparkSettings = SparkSettings()
+    content: ContentSettings = ContentSettings()
+    content_columns: ContentColumns = ContentColumns()
+    geotag: GeotagSettings = GeotagSettings()
+    suitability: SuitabilitySettings = SuitabilitySettings()
+    audio: AudioSettings = AudioSettings()
+    synthesis: SynthesisSettings = SynthesisSettings()
 
     @property
     def evaluated_models(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from serendip.errors import WarehouseError
 from serendip.stages.freshness import Snapshot
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import EVERY_STAGE
 from serendip.warehouse.base import Warehouse
 
 
@@ -27,7 +27,7 @@ class Status(NamedTuple):
 
 def status(warehouse: Warehouse) -> Status:
     snapshot, tables, advice = Snapshot(warehouse), [], None
-    for stage in STAGES.values():
+    for stage in EVERY_STAGE.values():
         problem = snapshot.problem(stage)
         for table in stage.writes:
             if state := snapshot.state(table):
@@ -36,7 +36,8 @@ def status(warehouse: Warehouse) -> Status:
                     TableStatus(table, "stale" if problem else "current", warehouse.count(table), run_id)
                 )
                 if problem and not advice:
-                    advice = f"{problem[1]}. Run `serendip {problem[0].name}`, or `serendip run`."
+                    advice = f"{problem[1]}. Run `serendip {problem[0].name}`"
+                    advice += "." if stage.on_request else ", or `serendip run`."
             elif not stage.on_request:
                 tables.append(TableStatus(table, "missing", None, None))
     if all(table.rows is None for table in tables):

@@ -8,6 +8,7 @@ from serendip.report.census import data_section, method_section, read_sizes, sum
 from serendip.report.comparing import Tile, models_section, tiles, trade_off
 from serendip.report.findings import Finding, findings
 from serendip.report.lengths import lengths_section
+from serendip.report.locality import content_headline, content_sections, content_summary
 from serendip.report.parts import Figure, Section, Table
 from serendip.report.person import person_section, sample_user
 from serendip.report.reading import is_stale, made_with
@@ -19,7 +20,7 @@ from serendip.report.tuning import tuning_section
 from serendip.stages.registry import DEMO_MARK
 from serendip.warehouse.base import Warehouse
 
-_REMEDIES = {"metrics": "serendip evaluate", "tuning": "serendip tune"}
+_REMEDIES = {"metrics": "serendip evaluate", "tuning": "serendip tune", "suitability": "serendip sylar suitability", "document_music": "serendip sylar synthesis"}
 _SHAPE_LISTS = ("alpha", "fallback", "privacy", "models", "tuned")
 
 
@@ -47,6 +48,11 @@ class Report(NamedTuple):
 
 
 def build_report(warehouse: Warehouse, settings: Settings, user: str | None = None) -> Report:
+    content = [state for table in ("documents", "tracks") if (state := warehouse.state(table))]
+    if content and not warehouse.state("pois"):
+        time = max(state.time for state in content)
+        summaries, headline = content_summary(warehouse), content_headline(warehouse)
+        return Report(time, False, summaries, _warnings(warehouse), [headline], [], None, content_sections(warehouse))
     ingested = warehouse.written("pois")
     sizes, results, sweeps = read_sizes(warehouse), read_results(warehouse, settings), read_sweeps(warehouse)
     sweeps.sort(key=lambda sweep: sweep.model != results.chosen)
@@ -61,7 +67,7 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
     sections.append(tuning_section(sweeps, colours))
     if len(sizes) > 1:
         sections.append(regions_section(sizes, results, sweeps))
-    sections += [person_section(warehouse, settings, user), method_section(warehouse)]
+    sections += [person_section(warehouse, settings, user), *content_sections(warehouse), method_section(warehouse)]
     return Report(
         time=(warehouse.state("metrics") or ingested).time,
         is_synthetic=bool(ingested.stamp and ingested.stamp.run_id.endswith(DEMO_MARK)),

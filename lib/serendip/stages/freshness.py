@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from serendip.errors import WarehouseError
-from serendip.stages.registry import STAGES, Stage
+from serendip.stages.registry import EVERY_STAGE, Stage
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import Revision, TableState
 
@@ -36,7 +36,7 @@ class Snapshot:
     def problem(self, stage: Stage) -> tuple[Stage, str] | None:
         """The earliest stage that must run before `stage`'s tables can be used, and why."""
         for earlier in stage.after:
-            if problem := self.problem(STAGES[earlier]):
+            if problem := self.problem(EVERY_STAGE[earlier]):
                 return problem
         states = {table: self.state(table) for table in stage.writes}
         stamps = {table: state.stamp for table, state in states.items() if state and state.stamp}
@@ -54,7 +54,7 @@ class Snapshot:
     def sources_of(self, stage: Stage) -> dict[str, TableState]:
         """The states of the tables that `stage` reads. Says which stage to run if one is missing or stale."""
         for earlier in stage.after:
-            if problem := self.problem(STAGES[earlier]):
+            if problem := self.problem(EVERY_STAGE[earlier]):
                 raise WarehouseError(
                     f"Cannot run {stage.name}: {problem[1]}. Run `serendip {problem[0].name}` first."
                 )

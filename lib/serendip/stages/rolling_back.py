@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from serendip.errors import WarehouseError
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import EVERY_STAGE
 from serendip.stages.runner import Run
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import TableState
@@ -20,7 +20,7 @@ def rollback(run: Run, to: str) -> None:
     warehouse = run.warehouse
     with run.opened(exclusive=True):
         started = run.begin("rollback")
-        tables = ["recommendations", *(table for stage in STAGES.values() for table in stage.writes)]
+        tables = ["recommendations", *(table for stage in EVERY_STAGE.values() for table in stage.writes)]
         histories = {table: warehouse.history(table) for table in dict.fromkeys(tables)}
         moment = _end_of(to, histories)
         _refuse_past_forget(warehouse, to, moment)

@@ -44,11 +44,13 @@ class Run:
         """Runs each stage that is not up to date, with the warehouse to itself."""
         from serendip.stages.warming import warming
 
-        with self.opened(exclusive=True), warming([self.settings.model, *self.settings.evaluated_models]):
+        models = [self.settings.model, *self.settings.evaluated_models]
+        ingests = any(stage.ingests for stage in stages)
+        with self.opened(exclusive=True), warming(models if ingests else []):
             self._refuse_foreign_tables(stages)
-            if not self.inputs.given() and self.warehouse.state("checkins"):
+            if ingests and not self.inputs.given() and self.warehouse.state("checkins"):
                 self._refuse_unused_settings()
-                stages = [stage for stage in stages if stage.reads]
+                stages = [stage for stage in stages if not stage.ingests]
             for stage in stages:
                 try:
                     self._run(stage, skip_current=not force, patch=not force)
@@ -115,7 +117,7 @@ class Run:
 
     def _run(self, stage: Stage, *, skip_current: bool, patch: bool) -> None:
         started = self.begin(stage.name)
-        if not stage.reads:
+        if stage.ingests:
             self.inputs.check()
         snapshot = Snapshot(self.warehouse)
         sources = snapshot.sources_of(stage)
@@ -145,7 +147,7 @@ class Run:
             self.record(stage.name, started, job.written, job)
         else:
             self.listener(Event("skipped", self.run_id, stage.name, "Up to date."))
-        if job.regions and not stage.reads:
+        if job.regions and stage.ingests:
             notes.append(f"{counted(len(job.regions), 'region')} changed; later stages redo only those.")
         for note in notes:
             self.listener(Event("note", self.run_id, stage.name, note))

@@ -1,6 +1,7 @@
 """Works out what a stage's tables would be called if it ran now."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 
 from serendip.config import Inputs, Settings
 from serendip.stages.carried import tuned_values
@@ -46,11 +47,11 @@ def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, input
     """What else the stage's result depends on, in every region."""
     from serendip.sources import fingerprint
 
-    if stage.name == "ingest":
+    if stage.ingests:
         return fingerprint(warehouse.spark, inputs), len(warehouse.records("forgotten"))
-    file = {"similarity": settings.similarity.table, "evaluate": settings.evaluate.lists}.get(stage.name)
+    paths = [attrgetter(key)(settings) for key in stage.files]
     return (
-        file and fingerprint(warehouse.spark, Inputs(file)),
+        [path and fingerprint(warehouse.spark, Inputs(path)) for path in paths],
         "tuned" in stage.settings and settings.tuned and list(tuned_values(warehouse).items()),
         # The first category ever changes which models can run.
         "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0,

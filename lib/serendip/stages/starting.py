@@ -56,6 +56,7 @@ def new_run(
     reads_stored = append or not inputs.given()
     stored = (_size(f"{location}/checkins") if location else inf) if reads_stored else 0
     work = sum(map(_size, inputs.given().values())) + stored * (_SHARE_REDONE if append else 1)
+    work += sum(map(_size, settings.content.paths)) + (_size(f"{location}/documents") if location else 0)
     small = settings.engine == "kernel" and work < _SMALL_BYTES
     return Run(
         open_warehouse(location, schema=schema, settings=settings, small=small),
