@@ -9,7 +9,7 @@ from serendip.config.locality import GeotagSettings
 from serendip.sylar.geotagging.gazetteer import TOWN
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.places import importance
-from serendip.sylar.geotagging.tables import ENTITIES, TOPONYMS
+from serendip.warehouse.content import ENTITIES, TOPONYMS
 
 TOWNS = 50_000
 ENTITIES_A_TOWN = 10

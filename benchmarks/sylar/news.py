@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession
 
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 CONTENT = Path(os.environ.get("SERENDIP_REFERENCE", Path(__file__).parents[3] / "shared")) / "data/content"
 DOCUMENTS = Table(

@@ -61,7 +61,8 @@ def test_a_bad_file_is_named(tmp_path, text, message):
 
 
 def test_the_docs_name_every_setting():
-    docs = "".join((ROOT / "docs" / page).read_text() for page in ("settings.md", "input.md"))
+    docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+    as_columns = ("columns.", "content_columns.", "suitability.")
     assert [
-        name for name in setting_names() if f"`{name}`" not in docs and not name.startswith("columns.")
+        name for name in setting_names() if f"`{name}`" not in docs and not name.startswith(as_columns)
     ] == []

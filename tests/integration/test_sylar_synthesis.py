@@ -5,10 +5,9 @@ import pytest
 
 from serendip.config.music import SynthesisSettings
 from serendip.errors import InputError
-from serendip.sylar.audio.tables import TRACK_FEATURES
-from serendip.sylar.reading.tables import DOCUMENTS, PAIRS, TRACKS
 from serendip.sylar.synthesis import areas, matching, tables
 from serendip.sylar.synthesis.pipeline import synthesise
+from serendip.warehouse.content import DOCUMENTS, PAIRS, TRACK_FEATURES, TRACKS
 
 pytestmark = pytest.mark.integration
 

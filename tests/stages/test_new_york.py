@@ -7,7 +7,7 @@ import pytest
 
 from commands import serendip, table
 from new_york import BOTH_DISCOVERYS, CHECKINS, SIMILARITY, assert_reference_lists, assert_reference_metrics
-from serendip.warehouse.tables import TABLES
+from serendip.stages.registry import NIGHTLY
 
 PAPER = Path(__file__).parents[2] / "conf/paper.toml"
 
@@ -23,7 +23,7 @@ def new_york(spark, reference, tmp_path_factory):
 
 def test_table_counts(new_york):
     out, _ = new_york
-    tables = {name: table(out, name) for name in TABLES if name not in ("forgotten", "tuning")}
+    tables = {name: table(out, name) for stage in NIGHTLY.values() for name in stage.writes}
     counts = {
         "checkins": 227_068,
         "pois": 38_333,

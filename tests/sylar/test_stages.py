@@ -34,11 +34,16 @@ def column(warehouse, name, *columns):
 
 def test_news_finds_its_places_and_goes_stale_with_its_documents(sylar, tmp_path):
     pytest.importorskip("en_core_web_sm")
-    out, files = tmp_path / "out", [f"--{name}={tmp_path / name}.csv" for name in ("documents", "places", "labels")]
+    out, files = (
+        tmp_path / "out",
+        [f"--{name}={tmp_path / name}.csv" for name in ("documents", "places", "labels")],
+    )
     assert "Run `serendip sylar ingest` first" in sylar("sylar", "suitability", files[1], code=1)
     assert "document_rejects has 1 row" in sylar("sylar", "suitability", *files)
     assert column(out, "suitability", "doc_id", "place_id") == [("flood", "rr"), ("gig", "cam")]
-    assert ("hybrid", 1, pytest.approx(2 / 3)) in column(out, "suitability_scores", "algorithm", "precision", "recall")
+    assert ("hybrid", 1, pytest.approx(2 / 3)) in column(
+        out, "suitability_scores", "algorithm", "precision", "recall"
+    )
     sylar("report")
     assert "Round Rock" in (out / "report.html").read_text()
 
@@ -56,7 +61,11 @@ def test_audio_files_are_measured_and_matched_by_their_tags(sylar, tmp_path):
     output = sylar("sylar", "synthesis", "--documents", tmp_path / "documents.csv", "--tracks", music)
     assert "track_rejects has 1 of 3 audio files" in output
     assert len(table(out, "track_features")) == 2 * 33
-    matched = [row[1:] for row in column(out, "document_music", "verdict", "doc_id", "track_id") if row[0] == "matched"]
+    matched = [
+        row[1:]
+        for row in column(out, "document_music", "verdict", "doc_id", "track_id")
+        if row[0] == "matched"
+    ]
     assert matched == [("flood", "storm"), ("gig", "jazz")]
 
 
@@ -65,14 +74,19 @@ def test_a_learned_model_is_kept_and_refuses_other_features(sylar, tmp_path):
     rows = {
         "documents": ["doc_id,text", *(f"d{n},{kinds[n % 2]}" for n in range(40))],
         "tracks": ["track_id,energy", *(f"t{n},{n % 2 + n / 100}" for n in range(20))],
-        "pairs": ["doc_id,track_id,suits", *(f"d{n},t{(n + k) % 20},{1 - k}" for n in range(40) for k in (0, 1))],
+        "pairs": [
+            "doc_id,track_id,suits",
+            *(f"d{n},t{(n + k) % 20},{1 - k}" for n in range(40) for k in (0, 1)),
+        ],
     }
     for name, lines in rows.items():
         (tmp_path / f"{name}.csv").write_text("\n".join(lines))
     quick = ["--set", "synthesis.folds=2", "--set", "synthesis.topics=2"]
     sylar("sylar", "synthesis", *(f"--{name}={tmp_path / name}.csv" for name in rows), *quick)
     learned = column(out, "document_music", "verdict", "doc_id", "track_id")
-    assert {(int(doc[1:]) - int(track[1:])) % 2 for verdict, doc, track in learned if verdict == "matched"} == {0}
+    assert {
+        (int(doc[1:]) - int(track[1:])) % 2 for verdict, doc, track in learned if verdict == "matched"
+    } == {0}
     sylar("sylar", "synthesis", *quick)
     assert column(out, "document_music", "verdict", "doc_id", "track_id") == learned
     assert len(table(out, "synthesis_metrics")) > 0

@@ -71,7 +71,9 @@ def input_path(help: str) -> Any:
 class Sources:
     """The options of the commands that ingest."""
 
-    checkins: Annotated[str | None, input_path("Check-ins: a file, folder, glob, URI or catalog table.")] = None
+    checkins: Annotated[str | None, input_path("Check-ins: a file, folder, glob, URI or catalog table.")] = (
+        None
+    )
     pois: Annotated[str | None, input_path("The POIs' names, categories and positions.")] = None
     cities: Annotated[str | None, input_path("City centres, which become the regions.")] = None
     train: Annotated[str | None, input_path("The training part of check-ins that are already split.")] = None

@@ -12,7 +12,9 @@ from serendip.stages.registry import CONTENT_STAGES
 
 app = Typer(help="News and music for a place.", no_args_is_help=True)
 
-Documents = Annotated[str | None, input_path("Articles: doc_id, title, text, and perhaps source and position.")]
+Documents = Annotated[
+    str | None, input_path("Articles: doc_id, title, text, and perhaps source and position.")
+]
 Tracks = Annotated[str | None, input_path("Audio files, or a table with paths, tags or ready features.")]
 
 
@@ -40,7 +42,9 @@ def suitability(
     documents: Documents = None,
     sites: Annotated[str | None, input_path("Fixed sites: organisation, latitude, longitude.")] = None,
     labels: Annotated[str | None, input_path("Pairs to score against: doc_id, place_id, suits.")] = None,
-    corpus: Annotated[str | None, input_path("Articles that tie persons and organisations to places.")] = None,
+    corpus: Annotated[
+        str | None, input_path("Articles that tie persons and organisations to places.")
+    ] = None,
 ) -> None:
     given = {"places": places, "documents": documents, "sites": sites, "labels": labels, "corpus": corpus}
     _run(["ingest", "geotag", "suitability"], shared, **given)
@@ -67,7 +71,9 @@ def synthesis(
 
 def _run(names: list[str], shared: Shared, **given: str | bool | None) -> None:
     """Runs the last stage, after those before it whose input is given and whose tables are out of date."""
-    chosen = [f"content.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given.items() if value]
+    chosen = [
+        f"content.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given.items() if value
+    ]
     shared = replace(shared, set=[*(shared.set or ()), *chosen])
     *earlier, last = (CONTENT_STAGES[f"sylar {name}"] for name in names)
     content = shared.settings.content

@@ -5,8 +5,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
 from serendip.config.content import ContentSettings
+from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
 from serendip.config.locality import GeotagSettings, SuitabilitySettings
 from serendip.config.music import AudioSettings, ContentColumns, SynthesisSettings
 from serendip.config.section import Count, Listed, Section

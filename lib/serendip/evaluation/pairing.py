@@ -16,7 +16,7 @@ from serendip.scoring.numbering import numbers_of
 from serendip.shipping.planning import Plan
 from serendip.shipping.regions import Block, map_regions
 from serendip.warehouse.pieces import Pieces
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 POPULATIONS = ("all", "served")
 METRICS = (*ACCURACY, "ild_geo", "div_cat", "fidelity")

@@ -20,7 +20,12 @@ from serendip.report.tuning import tuning_section
 from serendip.stages.registry import DEMO_MARK
 from serendip.warehouse.base import Warehouse
 
-_REMEDIES = {"metrics": "serendip evaluate", "tuning": "serendip tune", "suitability": "serendip sylar suitability", "document_music": "serendip sylar synthesis"}
+_REMEDIES = {
+    "metrics": "serendip evaluate",
+    "tuning": "serendip tune",
+    "suitability": "serendip sylar suitability",
+    "document_music": "serendip sylar synthesis",
+}
 _SHAPE_LISTS = ("alpha", "fallback", "privacy", "models", "tuned")
 
 
@@ -52,7 +57,9 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
     if content and not warehouse.state("pois"):
         time = max(state.time for state in content)
         summaries, headline = content_summary(warehouse), content_headline(warehouse)
-        return Report(time, False, summaries, _warnings(warehouse), [headline], [], None, content_sections(warehouse))
+        return Report(
+            time, False, summaries, _warnings(warehouse), [headline], [], None, content_sections(warehouse)
+        )
     ingested = warehouse.written("pois")
     sizes, results, sweeps = read_sizes(warehouse), read_results(warehouse, settings), read_sweeps(warehouse)
     sweeps.sort(key=lambda sweep: sweep.model != results.chosen)
@@ -67,7 +74,11 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
     sections.append(tuning_section(sweeps, colours))
     if len(sizes) > 1:
         sections.append(regions_section(sizes, results, sweeps))
-    sections += [person_section(warehouse, settings, user), *content_sections(warehouse), method_section(warehouse)]
+    sections += [
+        person_section(warehouse, settings, user),
+        *content_sections(warehouse),
+        method_section(warehouse),
+    ]
     return Report(
         time=(warehouse.state("metrics") or ingested).time,
         is_synthetic=bool(ingested.stamp and ingested.stamp.run_id.endswith(DEMO_MARK)),

@@ -20,12 +20,16 @@ _COUNTED = {"documents": "document", "toponyms": "place name", "places": "target
 
 
 def content_summary(warehouse: Warehouse) -> list[str]:
-    return [counted(warehouse.count(table), noun) for table, noun in _COUNTED.items() if warehouse.state(table)]
+    return [
+        counted(warehouse.count(table), noun) for table, noun in _COUNTED.items() if warehouse.state(table)
+    ]
 
 
 def content_headline(warehouse: Warehouse) -> Finding:
     if not warehouse.state("suitability"):
-        return Finding("News and music", "Run serendip sylar suitability to see which news suits which place.")
+        return Finding(
+            "News and music", "Run serendip sylar suitability to see which news suits which place."
+        )
     pairs = counted(warehouse.count("suitability"), "pair")
     return Finding("News for each place", f"{pairs} of a document and a place suit each other.")
 

@@ -16,7 +16,8 @@ from serendip.scoring.known import Known
 from serendip.scoring.training import training_region
 from serendip.shipping.planning import Plan
 from serendip.shipping.regions import Block, map_regions
-from serendip.warehouse.tables import TABLES, Table
+from serendip.warehouse.table import Table
+from serendip.warehouse.tables import TABLES
 
 _ENOUGH_PAIRS = 500_000
 _EXAMPLES = Table("region string, examples binary", "The training rows of one region.")

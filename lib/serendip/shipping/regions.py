@@ -16,7 +16,7 @@ from serendip.shipping.planning import Plan
 from serendip.warehouse.dictionaries import repeated
 from serendip.warehouse.parcels import from_parcel, to_parcel
 from serendip.warehouse.pieces import Batches, Keep, Pieces, drained
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 
 class Block(NamedTuple):

@@ -12,7 +12,8 @@ from serendip.sources.columnar import decoded, ranks
 from serendip.sources.places import described
 from serendip.sources.spellings import mended, spelling_key
 from serendip.warehouse.dictionaries import with_dictionaries
-from serendip.warehouse.tables import TABLES, Table
+from serendip.warehouse.table import Table
+from serendip.warehouse.tables import TABLES
 
 RESULTS = {
     "checkins": TABLES["checkins"],

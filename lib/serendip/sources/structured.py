@@ -14,7 +14,8 @@ from serendip.sources.locations import Files
 from serendip.sources.nanoseconds import SOURCE, read_as_text
 
 _BROKEN = "_corrupt_record"
-_WHOLE_NUMBERS = ("user_id", "poi_id", "timestamp", "region")
+_WHOLE_NUMBERS = ("_id", "timestamp", "region")
+_WHOLE_LISTS = ("tags", "feature_")
 
 
 def table_rows(path: str, table: DataFrame, wanted: Wanted, source: Column | None = None) -> DataFrame:
@@ -91,12 +92,13 @@ def _leaves(
 def _plain(role: str, value: Column, kind: T.DataType) -> Column:
     """A value as the text that a CSV file would hold. Only an instant stays typed."""
     if isinstance(kind, T.ArrayType):
-        return _plain(role, F.get(value, 0), kind.elementType)
+        whole = role.startswith(_WHOLE_LISTS)
+        return F.to_json(value) if whole else _plain(role, F.get(value, 0), kind.elementType)
     if isinstance(kind, T.TimestampType) and role == "timestamp":
         return value
     if isinstance(kind, T.BinaryType):
         return F.coalesce(F.try_validate_utf8(value.cast("string")), F.lower(F.hex(value)))
-    if isinstance(kind, T.FractionalType) and role in _WHOLE_NUMBERS:
+    if isinstance(kind, T.FractionalType) and role.endswith(_WHOLE_NUMBERS):
         # pandas stores whole numbers as floats once one of them is missing.
         return F.regexp_replace(value.try_cast("decimal(38,9)").cast("string"), r"\.?0+$|E-9$", "")
     return value.cast("string")

@@ -8,7 +8,7 @@ from pyspark.sql import DataFrame, Row
 from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 TALLY = Table(
     "reason string, part string, wanted boolean, listings bigint, spelling string, categorised boolean, "

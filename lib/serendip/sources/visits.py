@@ -17,7 +17,8 @@ from serendip.sources.rows import REJECT, present
 from serendip.sources.tally import TALLY
 from serendip.warehouse.dictionaries import with_dictionaries
 from serendip.warehouse.pieces import Keep, Pieces
-from serendip.warehouse.tables import TABLES, Table
+from serendip.warehouse.table import Table
+from serendip.warehouse.tables import TABLES
 
 _ROWS_PER_BUCKET = 1_000_000
 _RESULTS = {

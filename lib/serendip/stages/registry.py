@@ -126,7 +126,9 @@ NIGHTLY = {name: stage for name, stage in STAGES.items() if not stage.on_request
 _READING = ("input", "content_columns")
 
 CONTENT_STAGES = {
-    stage.name: stage._replace(on_request=True, module=stage.name.replace("-", "_").replace("sylar ", "serendip.sylar.stages."))
+    stage.name: stage._replace(
+        on_request=True, module=stage.name.replace("-", "_").replace("sylar ", "serendip.sylar.stages.")
+    )
     for stage in (
         Stage(
             "sylar ingest",
@@ -163,7 +165,14 @@ CONTENT_STAGES = {
             "sylar synthesis",
             "Choose music for each article and each area.",
             reads=("documents", "tracks", "track_features"),
-            writes=("pair_rejects", "synthesis_model", "synthesis_metrics", "areas", "area_music", "document_music"),
+            writes=(
+                "pair_rejects",
+                "synthesis_model",
+                "synthesis_metrics",
+                "areas",
+                "area_music",
+                "document_music",
+            ),
             settings=(*_READING, "synthesis"),
             files=("content.pairs",),
         ),

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from serendip.warehouse.parcels import from_parcel, to_parcel
-from serendip.warehouse.tables import Table, as_declared
+from serendip.warehouse.table import Table
+from serendip.warehouse.tables import as_declared
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

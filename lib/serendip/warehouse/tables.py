@@ -1,10 +1,10 @@
 """Every table: its columns and what a row means."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from serendip.errors import WarehouseError
+from serendip.warehouse.content import CONTENT_TABLES
+from serendip.warehouse.table import Table
 from serendip.wording import suggestion
 
 if TYPE_CHECKING:
@@ -13,35 +13,6 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 
 _DETAILS = {"timestamp", "utc_offset_minutes", "part", "name", "category", "latitude", "longitude", "reason"}
-_ARROW_TYPES = {
-    "string": pa.string(),
-    "binary": pa.binary(),
-    "boolean": pa.bool_(),
-    "int": pa.int32(),
-    "bigint": pa.int64(),
-    "double": pa.float64(),
-    "timestamp": pa.timestamp("us", "UTC"),
-    "map<string,bigint>": pa.map_(pa.string(), pa.int64()),
-}
-
-
-class Table(NamedTuple):
-    schema: str
-    description: str
-
-    @property
-    def columns(self) -> list[str]:
-        return self.arrow.names
-
-    def only(self, *columns: str) -> "Table":
-        kinds = dict(column.split() for column in self.schema.split(", "))
-        return Table(", ".join(f"{name} {kinds[name]}" for name in columns), self.description)
-
-    @property
-    def arrow(self) -> pa.Schema:
-        columns = (column.split() for column in self.schema.split(", "))
-        return pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns])
-
 
 LISTS = (
     "region string, model string, user_id string, rank int, poi_id string, score double, source string, "
@@ -132,6 +103,7 @@ TABLES = {
         "forgotten_at timestamp, user_hash string, key string, key_check string",
         "The keyed hash of one user who asked to be forgotten.",
     ),
+    **CONTENT_TABLES,
 }
 
 

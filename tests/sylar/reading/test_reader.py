@@ -7,8 +7,8 @@ import pytest
 from serendip.config.input import InputSettings
 from serendip.config.music import ContentColumns
 from serendip.errors import InputError
-from serendip.sylar.reading import tables
 from serendip.sylar.reading.reader import Reader
+from serendip.warehouse import content as tables
 
 STORY = 'She said, "No."\n\nThen; she left.'
 DOCUMENTS = [("007", "Vote", STORY, "Post", 58.38, 26.72), ("8", "", "Café", None, None, None)]

@@ -5,14 +5,13 @@ import pytest
 from serendip.config.locality import SuitabilitySettings, Thresholds
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.geotagging.loading import load_gazetteer
-from serendip.sylar.geotagging.tables import ENTITIES, TOPONYMS
 from serendip.sylar.geotagging.tagging import Geotags
 from serendip.sylar.suitability.deciding import suitability
 from serendip.sylar.suitability.locations import locations
 from serendip.sylar.suitability.reaching import reach
 from serendip.sylar.suitability.scoring import scores
-from serendip.sylar.suitability.tables import SCORES, SUITABILITY
 from serendip.sylar.suitability.targets import TARGETS, identified
+from serendip.warehouse.content import ENTITIES, SCORES, SUITABILITY, TOPONYMS
 
 COLUMNS = ("latitude", "longitude", "kind", "granularity", "hierarchy", "importance")
 KNOWN = {

@@ -11,10 +11,9 @@ from pyspark.sql import functions as F
 
 from serendip.config.music import AudioSettings
 from serendip.errors import InputError
-from serendip.shipping.regions import Keep
 from serendip.sylar.audio.extra import require
-from serendip.sylar.audio.tables import TRACK_FEATURES
-from serendip.sylar.reading.tables import TRACKS
+from serendip.warehouse.content import TRACK_FEATURES, TRACKS
+from serendip.warehouse.pieces import Keep
 from serendip.wording import counted
 
 _FILES_PER_TASK = 8

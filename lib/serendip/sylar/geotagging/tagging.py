@@ -22,7 +22,7 @@ from serendip.sylar.geotagging.mentions import Entity, entities_among, toponyms_
 from serendip.sylar.geotagging.places import GUESS, importance
 from serendip.sylar.geotagging.recognising import load_recogniser, recognise
 from serendip.sylar.geotagging.resolving import Reading, Span, Surroundings, resolve
-from serendip.sylar.geotagging.tables import ENTITIES, TOPONYMS
+from serendip.warehouse.content import ENTITIES, TOPONYMS
 from serendip.warehouse.pieces import Keep
 
 USUAL_PLACES = 40

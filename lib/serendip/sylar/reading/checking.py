@@ -9,12 +9,12 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
-from serendip.shipping.regions import Keep
 from serendip.sources.audit import Accounting, check_rows
 from serendip.sources.columns import Wanted
 from serendip.sources.lines import MAX_LINE
 from serendip.sources.notes import on_rejects
 from serendip.sources.reader import Source, reading
+from serendip.warehouse.pieces import Keep
 
 
 class Read(NamedTuple):

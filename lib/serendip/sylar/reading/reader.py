@@ -9,7 +9,6 @@ from serendip.config.input import InputSettings
 from serendip.config.music import ContentColumns
 from serendip.config.section import Section
 from serendip.errors import InputError
-from serendip.shipping.regions import Keep
 from serendip.sources.columns import Wanted
 from serendip.sources.kinds import Kind
 from serendip.sources.locations import Files, StoredTable, locate
@@ -19,6 +18,7 @@ from serendip.sylar.reading import cells, kinds
 from serendip.sylar.reading.checking import Opened, Read
 from serendip.sylar.reading.folders import is_audio, tracks_in_folder
 from serendip.sylar.reading.tracks import WantedWithFeatures, tracks_in_table
+from serendip.warehouse.pieces import Keep
 from serendip.wording import counted
 
 # A file up to this size is searched throughout for line breaks within values; a larger one, at its start.

@@ -29,7 +29,10 @@ def run(job: Job) -> None:
     job.write("places", places)
     job.write("suitability", suitable)
     unscored = TABLES["suitability_scores"].arrow.empty_table()
-    job.write("suitability_scores", unscored if labels is None else scores(job.read("suitability"), labels, wanted.preset))
+    job.write(
+        "suitability_scores",
+        unscored if labels is None else scores(job.read("suitability"), labels, wanted.preset),
+    )
 
 
 def _geotag_settings(job: Job) -> GeotagSettings:

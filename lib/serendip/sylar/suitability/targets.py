@@ -11,7 +11,7 @@ from serendip.config.locality import GeotagSettings
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.geotagging.gazetteer import Gazetteer
 from serendip.sylar.geotagging.loading import load_gazetteer
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 TARGETS = Table(
     "place_id string, place_latitude double, place_longitude double, hierarchy string, is_area boolean",

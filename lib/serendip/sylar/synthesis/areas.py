@@ -13,7 +13,7 @@ from scipy.spatial import KDTree
 from serendip.config.music import SynthesisSettings
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.synthesis.frames import drawn
-from serendip.sylar.synthesis.tables import AREAS
+from serendip.warehouse.content import AREAS
 
 _SAMPLE_POSITIONS = 100_000
 _AREA_DOCUMENTS, _DOCUMENT_CHARACTERS = 100, 2000

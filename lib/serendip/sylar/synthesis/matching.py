@@ -7,7 +7,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.sylar.synthesis.choosing import BySound, ByTags
-from serendip.warehouse.tables import Table
+from serendip.warehouse.table import Table
 
 MAX_BLOCK_TEXTS, MAX_BLOCK_TRACKS = 10_000, 100_000
 # Every block of texts needs a copy of the tracks, so blocks are small only while they are few.

@@ -14,8 +14,8 @@ from serendip.sylar.synthesis.examples import Pairs
 from serendip.sylar.synthesis.neural import NeuralModel
 from serendip.sylar.synthesis.scale import Scale
 from serendip.sylar.synthesis.sides import Model, Side
-from serendip.sylar.synthesis.tables import SYNTHESIS_MODEL
 from serendip.sylar.synthesis.topics import Topics
+from serendip.warehouse.content import SYNTHESIS_MODEL
 
 FORMAT = 1
 MODELS: dict[str, type[Model]] = {"content": ContentModel, "neural": NeuralModel}

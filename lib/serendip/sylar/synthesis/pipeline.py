@@ -6,14 +6,14 @@ from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.config.music import SynthesisSettings
-from serendip.shipping.regions import Keep
 from serendip.sylar.audio.extra import require
 from serendip.sylar.synthesis import areas, frames
 from serendip.sylar.synthesis.choosing import BySound, ByTags
 from serendip.sylar.synthesis.learning import learn_from_pairs, learn_tags
 from serendip.sylar.synthesis.matching import music_for
 from serendip.sylar.synthesis.model import Synthesis
-from serendip.sylar.synthesis.tables import AREA_MUSIC, DOCUMENT_MUSIC
+from serendip.warehouse.content import AREA_MUSIC, DOCUMENT_MUSIC
+from serendip.warehouse.pieces import Keep
 from serendip.wording import counted
 
 
