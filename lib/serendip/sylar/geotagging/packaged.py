@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
+from typing import Any
 
 import countryinfo
 import countrystatecity_countries as csc
@@ -79,7 +80,7 @@ def _countries(countries: dict) -> Iterator[dict]:
     by_area = sorted(
         (one.info() for one in countryinfo.all_countries()), key=lambda fact: fact.get("area") or 0
     )
-    facts: dict[str, dict] = {fact.get("ISO", {}).get("alpha2"): fact for fact in by_area}
+    facts: dict[str, Any] = {fact.get("ISO", {}).get("alpha2"): fact for fact in by_area}
     for located in csc.get_countries():
         if (known := countries.get(located.iso2)) and located.latitude and located.longitude:
             fact = facts.get(located.iso2, {})
