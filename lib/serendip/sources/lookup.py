@@ -46,7 +46,7 @@ def checked_rows(
     """A column for each role, and for a row that cannot be used, the `reason` and the `row` itself."""
     rows = cleaned(read_source(spark, path, Wanted(kind), settings).rows)
     figures = present(rows, numbers)
-    rows = rows.withColumns({name: number(F.col(name)) for name in figures})
+    rows = rows.withColumns({name: F.nanvl(number(F.col(name)), F.lit(None)) for name in figures})
     lacking = [
         F.when(F.col(role).isNull(), f"no {'readable ' * (role in numbers)}{role}")
         for role in dict.fromkeys([*kind.required, *figures[:1]])
