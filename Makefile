@@ -6,7 +6,7 @@ AIRFLOW := .venvs/airflow
 PACKED := .venvs/packed
 SOURCES := pyproject.toml setup.py $(shell find lib/serendip -type f -not -path '*/__pycache__/*')
 
-.PHONY: install demo lint test test-integration dist airflow chromium
+.PHONY: install ner-model demo lint test test-integration dist airflow chromium
 .DELETE_ON_ERROR:
 # Both wheels are built in build/.
 .NOTPARALLEL:
@@ -18,6 +18,14 @@ $(INSTALLED): pyproject.toml setup.py
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+# spaCy's entity model is no package of an index. Without it, the tests of geotagging are skipped.
+ner-model: install
+	-$(BIN)/python -c 'from importlib.util import find_spec; exit(not find_spec("en_core_web_sm"))' || \
+	if command -v micromamba; then \
+		micromamba create --yes --quiet --no-deps --prefix $(abspath .venvs/ner) -c conda-forge spacy-model-en_core_web_sm && \
+		cp -r .venvs/ner/en_core_web_sm* $(VENV)/lib/python*/site-packages/; \
+	else $(BIN)/python -m spacy download en_core_web_sm; fi
+
 demo: install
 	$(BIN)/serendip demo
 
@@ -27,10 +35,10 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-test: lint
+test: lint ner-model
 	$(BIN)/pytest
 
-test-integration: install dist airflow chromium
+test-integration: ner-model dist airflow chromium
 	$(BIN)/pytest -m integration tests/integration
 
 dist: dist/serendip.zip dist/environment.tar.gz

@@ -149,3 +149,9 @@ def test_audio_files_are_named_by_their_path_below_the_folder(read, tmp_path):
     assert ids("music/**/*.MP3") == ["jazz/one"]
     assert ids("music/two.wav") == ["two"]
     assert "Skipped 1 file" in read("tracks", None, "music").notes[0]
+
+
+def test_a_json_list_of_tags_is_read_whole(spark, tmp_path):
+    (tmp_path / "tracks.jsonl").write_text('{"track_id": 12.0, "tags": ["ambient", "piano"]}\n')
+    (track,) = Reader(spark).tracks(str(tmp_path / "tracks.jsonl")).rows.collect()
+    assert track.tags == "ambient, piano"

@@ -6,6 +6,8 @@ import soundfile
 
 from commands import attempt, table
 
+pytestmark = pytest.mark.integration
+
 DOCUMENTS = """id,headline,body
 flood,River rises,"Rain flooded the streets of Austin, Texas on Monday. The storm closed schools."
 gig,Jazz night,"A jazz band played in Boston, Massachusetts. The piano was loud."
