@@ -53,7 +53,7 @@ def publish(name: str, rows: Rows) -> None:
     print(table, flush=True)
     marked = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
     for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
-        page.write_text(marked.sub(lambda _: table, page.read_text()))
+        page.write_text(marked.sub(lambda _: table, page.read_text(), count=1))
 
 
 def main(*benchmarks: Callable[[], Rows]) -> None:

@@ -57,7 +57,8 @@ def cluster(tmp_path):
 
 def frozen_in_a_task(worker, log):
     """Stops the worker's executor, and lets it go on unless the driver is waiting for a task there."""
-    (executor,) = psutil.Process(worker.pid).children()
+    # The script that started the worker may have left a dead shell among its children.
+    (executor,) = (child for child in psutil.Process(worker.pid).children() if child.name() == "java")
     number = executor.cmdline()[executor.cmdline().index("--executor-id") + 1]
     executor.suspend()
     # A result that was already on its way must reach the log first.
