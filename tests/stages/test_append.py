@@ -93,3 +93,22 @@ def test_what_cannot_be_merged_is_refused(out, tmp_path, text, message):
     before = files_in(out)
     assert message in refusal("ingest", "--append", "--checkins", tmp_path / "later.csv", "--warehouse", out)
     assert files_in(out) == before
+
+
+def test_a_poi_file_without_regions_corrects_stored_pois_wherever_they_are(out, tmp_path):
+    (tmp_path / "pois.csv").write_text("poi_id,category\np1,Café\np0,Home (private)\n", "utf-8")
+    later = write_checkins(tmp_path / "later.csv", ["Alby,u1,p1,,,,2024-03-26T10:00:00Z"])
+    serendip("ingest", "--append", "--checkins", later, "--pois", tmp_path / "pois.csv", "--warehouse", out)
+    assert [row[3] for row in contents(out, ["pois"])["pois"] if row[1] == "p0"] == ["Home (private)"] * 2
+
+
+def test_a_poi_that_the_poi_file_moves_is_not_stored_twice(spark, tmp_path):
+    checkins, pois, out = tmp_path / "checkins.csv", tmp_path / "pois.csv", tmp_path / "out"
+    checkins.write_text("user,venue,time\nu1,p1,2024-04-01T10:00:00Z\n")
+    for city, append in (("Alby", ()), ("Bree", ("--append",))):
+        pois.write_text(f"poi_id,city\np1,{city}\n")
+        serendip("ingest", *append, "--checkins", checkins, "--pois", pois, "--warehouse", out)
+    assert [row[:3] for row in contents(out, ["checkins"])["checkins"]] == [("Alby", "u1", "p1")]
+    assert "already split" in refusal(
+        "ingest", "--append", "--train", checkins, "--test", checkins, "--warehouse", out
+    )

@@ -66,3 +66,10 @@ def test_results_repeat_and_the_saved_ranker_serves_later_runs(trained, tmp_path
     assert contents(out, ["rankers"])["rankers"] == first["rankers"]
     serendip("recommend", "--warehouse", out, model=None)
     assert contents(out, ["rankers"])["rankers"] != first["rankers"]
+
+
+def test_the_run_after_a_forget_learns_without_the_person(trained, tmp_path):
+    out = shutil.copytree(trained, tmp_path / "out")
+    serendip("forget", "--user", "u1", "--warehouse", out)
+    serendip("run", "--warehouse", out, "--skip", f"{SKIP[1]},evaluate", model=None)
+    assert contents(out, ["rankers"]) != contents(trained, ["rankers"])

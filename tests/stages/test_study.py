@@ -46,6 +46,8 @@ def test_tuning_is_evaluation_on_the_training_part_and_its_choices_are_used(spar
         json.loads(chosen["value"]["Alby"]),
     )
     assert alpha != 3
+    other_split = ("--set", "tuned=true", "--set", "evaluate.split=global")
+    assert "another evaluate.split" in refusal("evaluate", "--warehouse", whole, *options, *other_split)
     serendip("recommend", "--warehouse", whole, *options, "--set", f"alpha={alpha}")
     plain = contents(whole, ["recommendations"])["recommendations"]
     assert [row for row in lists if row[0] == "Alby"] == [row for row in plain if row[0] == "Alby"] != []

@@ -37,7 +37,7 @@ def paired_sums(user_metrics: Pieces, models: Sequence[str], lists: int) -> Sums
     """A user's id decides the group, so a traveller's lists in several regions are resampled together."""
     shares = min(ceil(lists / _LISTS_PER_BLOCK) or 1, _GROUPS)
     group = F.pmod(F.xxhash64("user_id"), F.lit(_GROUPS))
-    rows = user_metrics.frame.select(
+    rows = user_metrics.frame.where(F.col("model").isin(list(models))).select(
         (group % shares).alias("share"),
         group.alias("group"),
         "region",

@@ -83,10 +83,10 @@ def study(
     plan = plan_for(parts.frame, settings.scoring)
     everywhere = None
     if shelf.regions is not None:
-        everywhere = (
-            shelf.pieces("split", whole=True).frame.select(*TRAINING),
-            shelf.pieces("pois", whole=True).frame,
+        counts, pois, checkins = (
+            shelf.pieces(name, whole=True).frame for name in ("split", "pois", "checkins")
         )
+        everywhere = counts.select(*TRAINING), pois, checkins
     known = Known(parts.select(*TRAINING), data.pois, history, data.similarity, plan, everywhere)
 
     models, left_out = usable(settings.evaluated_models, known, settings)

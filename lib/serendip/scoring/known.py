@@ -28,7 +28,7 @@ _REMEDIES = {
 class Known:
     """`counts` is like `incidence`, but may hold zeros. Of `checkins`, so many of a pair's earliest count.
 
-    Where only some regions are redone, `everywhere` has the counts and POIs of all.
+    Where only some regions are redone, `everywhere` has the counts, POIs and check-ins of all.
     """
 
     counts: Pieces
@@ -36,7 +36,7 @@ class Known:
     checkins: Pieces | None
     similarity: CategorySimilarity
     plan: Plan
-    everywhere: tuple[DataFrame, DataFrame] | None = None
+    everywhere: tuple[DataFrame, DataFrame, DataFrame] | None = None
     _found: dict[Fact, bool] = field(default_factory=dict, init=False)
 
     def lacking(self, model: Model) -> list[Fact]:
@@ -56,16 +56,20 @@ class Known:
             tables["checkins"] = self.checkins.select(*columns)
         has_elsewhere = self.everywhere or len(self.plan.blocks) > 1
         if tastes and "tastes" in facts and has_elsewhere and self._has("categories"):
-            counts, pois = self.everywhere or (self.counts.frame, self.pois.frame)
+            counts, pois, *_ = self.everywhere or (self.counts.frame, self.pois.frame)
             tables["tastes"] = Pieces.of(tastes_elsewhere(counts, pois, list(self.plan.blocks)))
         return tables
 
     def _has(self, fact: Fact) -> bool:
+        """Anywhere, so that a model is not left out of some regions alone."""
+        if fact in ("categories", "tastes"):
+            return bool(self.similarity.rows)
         if fact not in self._found:
-            rows, column = (self.checkins, "timestamp") if fact == "times" else (self.pois, "latitude")
-            self._found[fact] = (
-                bool(self.similarity.rows)
-                if fact in ("categories", "tastes")
-                else rows is not None and not rows.frame.where(F.col(column).isNotNull()).isEmpty()
+            _, pois, checkins = self.everywhere or (
+                None,
+                self.pois.frame,
+                None if self.checkins is None else self.checkins.frame,
             )
+            rows, column = (checkins, "timestamp") if fact == "times" else (pois, "latitude")
+            self._found[fact] = rows is not None and not rows.where(F.col(column).isNotNull()).isEmpty()
         return self._found[fact]

@@ -31,7 +31,8 @@ _MAX_REGIONS_NAMED = 100_000
 class Ingested:
     """`listed` is all that the POI file says, in the columns of `pois`, with or without check-ins.
 
-    `pieces` are the check-ins in the form that a warehouse writes quickest.
+    `pieces` are the check-ins in the form that a warehouse writes quickest. `naming_regions` says which
+    of `checkins` and `pois` have a region column.
     """
 
     checkins: DataFrame
@@ -40,6 +41,7 @@ class Ingested:
     listed: DataFrame
     pieces: Pieces
     has_rejects: bool
+    naming_regions: set[str]
     accounting: audit.Accounting
     notes: list[str]
 
@@ -82,6 +84,11 @@ def ingest(
     return Ingested(
         checkins=checkins.frame,
         pieces=checkins,
+        naming_regions={
+            "pois" if one is opened.pois else "checkins"
+            for one in opened.sources
+            if "region" in one.rows.columns
+        },
         has_rejects=bool(poi_rejects or tally.reasons(*opened.parts)),
         pois=_pois(places, respelt),
         rejects=_union([_rejects(merged["rejects"].frame), *poi_rejects]),

@@ -38,6 +38,10 @@ def append(job: Job, new: Ingested) -> None:
         None in unfinished and job.before["checkins"].stamp
     ):
         raise WarehouseError("Cannot append: the last ingest did not finish. Run it again first.")
+    if not job.inputs.checkins or any(row.part for row in job.read("checkins").select("part").head(1)):
+        raise InputError(
+            "--append cannot add to, or from, files that are already split. Ingest them all together."
+        )
     merged = _merged(job, new, set[str]().union(*filter(None, unfinished)))
     rejects = new.rejects.exceptAll(job.read("rejects")) if new.has_rejects else None
     job.regions = set(merged["changed"].collected()["region"].to_pylist())
@@ -57,9 +61,14 @@ def _merged(job: Job, new: Ingested, unfinished: set[str]) -> dict[str, Pieces]:
     stored = job.pieces("pois")
     sizes = region_sizes(stored.frame)
     job.regions = _regions_of(new.pieces, sizes)
-    if UNKNOWN_REGION in job.regions:
-        checkins, pois = (_placed(rows, stored.frame) for rows in (new.checkins, new.pois))
+    # Check-ins that name their region may number their POIs city by city. Otherwise an id is one place.
+    is_one_place = "checkins" not in new.naming_regions
+    if UNKNOWN_REGION in job.regions or (is_one_place and _has_moved(new.pois, stored.frame)):
+        checkins, pois = (_placed(rows, stored.frame, is_one_place) for rows in (new.checkins, new.pois))
         new, job.regions = replace(new, pieces=Pieces.of(checkins), pois=pois), set(region_sizes(checkins))
+    if new.naming_regions == {"checkins"}:
+        wherever = new.listed.drop("region").join(stored.frame.select("region", "poi_id"), "poi_id")
+        new = replace(new, listed=wherever)
     tables = {
         "checkins": new.pieces,
         "pois": Pieces.of(new.pois),
@@ -92,8 +101,13 @@ def _regions_of(checkins: Pieces, stored: Collection[str]) -> set[str]:
     return regions
 
 
-def _placed(rows: DataFrame, stored_pois: DataFrame) -> DataFrame:
-    """A POI that today's input cannot place is in the region that it is stored with, if that is one."""
+def _has_moved(pois: DataFrame, stored_pois: DataFrame) -> bool:
+    new = F.broadcast(pois.select("poi_id", F.col("region").alias("new_region")))
+    return not stored_pois.join(new, "poi_id").where(F.col("region") != F.col("new_region")).isEmpty()
+
+
+def _placed(rows: DataFrame, stored_pois: DataFrame, always: bool) -> DataFrame:
+    """Puts a POI in its stored region, if that is one: `always`, or where today's input cannot place it."""
     homes = stored_pois.groupBy("poi_id").agg(F.when(F.count("*") == 1, F.min("region")).alias("home"))
-    region = F.coalesce(F.when(F.col("region") == UNKNOWN_REGION, F.col("home")), "region")
+    region = F.coalesce(F.when((F.col("region") == UNKNOWN_REGION) | always, F.col("home")), "region")
     return rows.join(homes, "poi_id", "left").withColumn("region", region).select(rows.columns)

@@ -1,5 +1,6 @@
 """The `evaluate` stage."""
 
+from serendip.errors import WarehouseError
 from serendip.evaluation.study import Data, study
 from serendip.graph.similarity import CategorySimilarity
 from serendip.sources import read_lists
@@ -13,9 +14,21 @@ def run(job: Job) -> None:
     settings = job.settings
     given = read_lists(job.spark, settings.evaluate.lists) if settings.evaluate.lists else None
     tuned = tuned_values(job.warehouse) if settings.tuned else {}
+    if tuned:
+        _refuse_other_split(job)
     left_out = study(job, studied(job), settings, given, tuned, saved_rankers(job, "evaluation_rankers"))
     for model, fact in left_out.items():
         job.say(f"Left out {model}, for this data has no {fact}.")
+
+
+def _refuse_other_split(job: Job) -> None:
+    """The validation part of one split may hold the test part of another."""
+    stamp, wanted = job.warehouse.written("tuning").stamp, job.settings.evaluate.model_dump(mode="json")
+    if stamp and any(stamp.settings["evaluate"][key] != wanted[key] for key in ("split", "cut")):
+        raise WarehouseError(
+            "The tuned values were chosen under another evaluate.split or evaluate.cut, so they may have "
+            "seen this test part. Run `serendip tune` with the same settings first."
+        )
 
 
 def studied(job: Job) -> Data:

@@ -28,7 +28,8 @@ class Snapshot:
         regions: set[str] = set()
         for state in map(self.state, stage.writes):
             differences = revision.differences(state.revision) if state else None
-            if differences is None:
+            # Where appended check-ins have gone again, what was learned from them must go too.
+            if differences is None or (state and state.revision.patches.keys() - revision.patches.keys()):
                 return None
             regions |= differences
         return regions

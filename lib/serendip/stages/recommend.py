@@ -28,13 +28,17 @@ def run(job: Job) -> None:
 
 def _known(job: Job) -> Known:
     incidence = job.pieces("incidence")
+    everywhere = None
+    if job.regions is not None:
+        counts, pois, checkins = (job.read(name, whole=True) for name in ("incidence", "pois", "checkins"))
+        everywhere = counts, pois, checkins
     return Known(
         incidence,
         job.pieces("pois"),
         job.pieces("checkins"),
         CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")),
         plan_for(incidence.frame, job.settings.scoring),
-        None if job.regions is None else (job.read("incidence", whole=True), job.read("pois", whole=True)),
+        everywhere,
     )
 
 

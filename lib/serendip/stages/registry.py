@@ -144,6 +144,7 @@ CONTENT_STAGES = {
             reads=("documents",),
             writes=("entities", "toponyms"),
             settings=("geotag",),
+            files=("geotag.gazetteer",),
         ),
         Stage(
             "sylar suitability",

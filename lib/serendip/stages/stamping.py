@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from operator import attrgetter
 
 from serendip.config import Inputs, Settings
+from serendip.models import model_class
+from serendip.models.base import Learner
 from serendip.stages.carried import tuned_values
 from serendip.stages.registry import Stage
 from serendip.warehouse.base import Warehouse
@@ -49,10 +51,15 @@ def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, input
 
     if stage.ingests:
         return fingerprint(warehouse.spark, inputs), len(warehouse.records("forgotten"))
-    paths = [attrgetter(key)(settings) for key in stage.files]
+    given = [attrgetter(key)(settings) for key in stage.files]
+    paths = [path for value in given for path in (value if isinstance(value, tuple) else [value])]
+    models = {"recommend": [settings.model], "evaluate": settings.evaluated_models}.get(stage.name, ())
+    learns = any(issubclass(model_class(name), Learner) for name in models)
     return (
         [path and fingerprint(warehouse.spark, Inputs(path)) for path in paths],
         "tuned" in stage.settings and settings.tuned and list(tuned_values(warehouse).items()),
+        # What is learned across regions must be learned again without a forgotten person.
+        learns and len(warehouse.records("forgotten")),
         # The first category ever changes which models can run.
         "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0,
     )

@@ -32,5 +32,9 @@ def run(job: Job) -> None:
             job.add(table, nothing)
         else:
             job.write(table, nothing if rows is None else rows)
+    if job.warehouse.state("toponyms") and not is_geotagged:
+        job.say(
+            "The toponyms are stale, so areas have only the documents with coordinates. Run geotag first."
+        )
     for note in music.notes:
         job.say(note)
