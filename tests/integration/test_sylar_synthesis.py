@@ -5,8 +5,9 @@ import pytest
 
 from serendip.config.music import SynthesisSettings
 from serendip.errors import InputError
-from serendip.sylar.synthesis import areas, matching, tables
+from serendip.sylar.synthesis import areas, matching
 from serendip.sylar.synthesis.pipeline import synthesise
+from serendip.warehouse import content as tables
 from serendip.warehouse.content import DOCUMENTS, PAIRS, TRACK_FEATURES, TRACKS
 
 pytestmark = pytest.mark.integration
