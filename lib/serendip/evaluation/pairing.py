@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from pyspark.sql import functions as F
 from scipy.sparse import csr_array
 
@@ -15,6 +14,7 @@ from serendip.evaluation.metrics import ACCURACY
 from serendip.scoring.numbering import numbers_of
 from serendip.shipping.planning import Plan
 from serendip.shipping.regions import Block, map_regions
+from serendip.sources.columnar import ranks
 from serendip.warehouse.pieces import Pieces
 from serendip.warehouse.table import Table
 
@@ -58,7 +58,7 @@ def paired_sums(user_metrics: Pieces, models: Sequence[str], lists: int) -> Sums
 def _block_sums(models: list[str], block: Block) -> Iterator[pa.Table]:
     rows = block.tables["rows"]
     # Lists are numbered by their ids, so that the sums are added up in one order whatever that of the rows.
-    regions, users = (_ranks(rows[name]) for name in ("region", "user_id"))
+    regions, users = (ranks(rows[name]) for name in ("region", "user_id"))
     _, first, lists = np.unique(regions * (users.max() + 1) + users, return_index=True, return_inverse=True)
     cells = lists, numbers_of(rows["model"], pa.array(models))
     values, served = (
@@ -77,8 +77,3 @@ def _block_sums(models: list[str], block: Block) -> Iterator[pa.Table]:
             totals[:, population, a, b] = members @ np.where(both, values[:, a], 0)
             counts[:, population, a, b] = members @ both
     yield pa.table([groups, *([row.tobytes() for row in sums] for sums in (totals, counts))], _SUMS.columns)
-
-
-def _ranks(ids: pa.ChunkedArray) -> np.ndarray:
-    coded = ids.chunk(0)
-    return pc.rank(coded.dictionary).to_numpy().astype(np.int64)[coded.indices.to_numpy()]

@@ -34,11 +34,6 @@ def load_gazetteer(paths: Sequence[str] = ()) -> Gazetteer:
     return _cached(_fingerprint(dumps), dumps)
 
 
-def gazetteer_fingerprint(paths: Sequence[str] = ()) -> str:
-    """A hash that changes when the gazetteer does."""
-    return _fingerprint(dump_files(paths))
-
-
 def _fingerprint(dumps: tuple[Path, ...]) -> str:
     stamps = [(str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in dumps]
     return hashlib.sha256(ascii((_recipe(), stamps)).encode()).hexdigest()[:16]
