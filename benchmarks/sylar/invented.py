@@ -5,11 +5,11 @@ import pandas as pd
 import pyarrow as pa
 from scipy.spatial import KDTree
 
-from serendip.config.locality import GeotagSettings
+from serendip.config.content.locality import GeotagSettings
 from serendip.sylar.geotagging.gazetteer import TOWN
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.places import importance
-from serendip.warehouse.content import ENTITIES, TOPONYMS
+from serendip.warehouse.content.locality import ENTITIES, TOPONYMS
 
 TOWNS = 50_000
 ENTITIES_A_TOWN = 10

@@ -9,7 +9,7 @@ from containment import areas_around, kilometres
 from news import as_documents, drawn, geovirus, lgl, newspapers, print_table
 from pyspark.sql import SparkSession
 
-from serendip.config.locality import PRESETS, GeotagSettings, SuitabilitySettings
+from serendip.config.content.locality import PRESETS, GeotagSettings, SuitabilitySettings
 from serendip.sylar.geotagging.tagging import Geotags, geotag, resolve_spans
 from serendip.sylar.suitability.deciding import suitability
 from serendip.sylar.suitability.scoring import scores

@@ -17,7 +17,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
 from serendip.config import Settings
-from serendip.config.locality import GeotagSettings, SuitabilitySettings
+from serendip.config.content.locality import GeotagSettings, SuitabilitySettings
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.recognising import BATCH, load_recogniser
 from serendip.sylar.geotagging.tagging import Geotags, geotag

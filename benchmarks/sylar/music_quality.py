@@ -19,7 +19,7 @@ from scipy.io.arff import loadarff
 from scipy.spatial import KDTree
 from sklearn.metrics import roc_auc_score
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.geography import unit_vectors
 from serendip.sylar.audio.features import RATE, features_of
 from serendip.sylar.synthesis.examples import Pairs

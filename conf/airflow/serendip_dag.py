@@ -8,7 +8,7 @@ from pathlib import Path
 from airflow.providers.apache.spark.operators.spark_submit import SparkSubmitOperator
 from airflow.sdk import DAG
 
-from serendip.stages.registry import NIGHTLY, Stage
+from serendip.stages.registry import NIGHTLY, Stage, upstream
 
 CONFIG_FILE = Path(os.environ.get("SERENDIP_DAG_CONFIG", Path(__file__).with_name("serendip.toml")))
 CONFIG = tomllib.loads(CONFIG_FILE.read_text(encoding="utf-8"))
@@ -48,4 +48,4 @@ with DAG(
 ):
     tasks = {name: task(stage) for name, stage in NIGHTLY.items()}
     for name, stage in NIGHTLY.items():
-        tasks[name].set_upstream([tasks[earlier] for earlier in (*stage.after, *stage.follows)])
+        tasks[name].set_upstream([tasks[earlier] for earlier in upstream(stage, tasks)])

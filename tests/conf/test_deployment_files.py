@@ -10,7 +10,7 @@ from bundle import BUNDLE, FOLDER, JOB, task_arguments
 from deployment import ROOT
 from serendip.cli import app
 from serendip.config import load_settings
-from serendip.stages.registry import NIGHTLY, STAGES
+from serendip.stages.registry import NIGHTLY, STAGES, upstream
 from serendip.warehouse.jars import DELTA_VERSION, delta_coordinate
 
 ARGUMENTS = task_arguments(schema="main.places", checkins="/Volumes/main/places/input", run_id="7")
@@ -24,7 +24,7 @@ def test_the_tasks_follow_the_registry():
     after = {
         task["task_key"]: [one["task_key"] for one in task.get("depends_on", [])] for task in JOB["tasks"]
     }
-    assert after == {name: [*stage.after, *stage.follows] for name, stage in NIGHTLY.items()}
+    assert after == {name: upstream(stage, NIGHTLY) for name, stage in NIGHTLY.items()}
 
 
 @pytest.mark.parametrize("name", NIGHTLY)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from deployment import ROOT, SMALL_SPARK, assert_new_york, call, new_york_inputs, new_york_settings, table
-from serendip.stages.registry import NIGHTLY
+from serendip.stages.registry import NIGHTLY, upstream
 
 pytestmark = pytest.mark.integration
 
@@ -36,7 +36,7 @@ def test_the_shipped_dag_follows_the_registry(airflow, tmp_path):
     output = call(AIRFLOW / "python", "-c", DESCRIBE, cwd=tmp_path, PYTHONPATH=str(DAGS), **airflow)
     assert json.loads(output.splitlines()[-1]) == {
         "schedule": "0 2 * * *",
-        "tasks": {name: [sorted([*stage.after, *stage.follows]), 2] for name, stage in NIGHTLY.items()},
+        "tasks": {name: [sorted(upstream(stage, NIGHTLY)), 2] for name, stage in NIGHTLY.items()},
     }
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import soundfile
 
-from serendip.config.music import AudioSettings
+from serendip.config.content.music import AudioSettings
 from serendip.errors import InputError, SetupError
-from serendip.sylar.audio.extra import require
 from serendip.sylar.audio.extraction import audio_features
+from serendip.sylar.extra import require
 from serendip.sylar.reading.reader import Reader
 
 pytestmark = pytest.mark.integration

@@ -3,12 +3,16 @@ from functools import partial
 import pyarrow as pa
 import pytest
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError
 from serendip.sylar.synthesis import areas, matching
 from serendip.sylar.synthesis.pipeline import synthesise
 from serendip.warehouse import content as tables
-from serendip.warehouse.content import DOCUMENTS, PAIRS, TRACK_FEATURES, TRACKS
+from serendip.warehouse.content.locality import DOCUMENTS
+from serendip.warehouse.content.music import TRACK_FEATURES, TRACKS
+from serendip.warehouse.table import Table
+
+PAIRS = Table("doc_id string, track_id string, suits boolean", "")
 
 pytestmark = pytest.mark.integration
 

@@ -5,10 +5,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
-from serendip.config.content import ContentSettings
+from serendip.config.content.anomaly import AnomalySettings
+from serendip.config.content.feed import FeedSettings
+from serendip.config.content.identity import IdentitySettings, StorySettings
+from serendip.config.content.inputs import ContentColumns, ContentSettings
+from serendip.config.content.listening import HistorySettings
+from serendip.config.content.locality import GeotagSettings, SuitabilitySettings
+from serendip.config.content.music import AudioSettings, SynthesisSettings
+from serendip.config.content.ratings import RatingSettings, ReceptivenessSettings
 from serendip.config.input import ColumnSettings, FilterSettings, InputSettings
-from serendip.config.locality import GeotagSettings, SuitabilitySettings
-from serendip.config.music import AudioSettings, ContentColumns, SynthesisSettings
 from serendip.config.section import Count, Listed, Section
 from serendip.config.study import (
     EvaluateSettings,
@@ -113,6 +118,13 @@ class Settings(Section):
     suitability: SuitabilitySettings = SuitabilitySettings()
     audio: AudioSettings = AudioSettings()
     synthesis: SynthesisSettings = SynthesisSettings()
+    identity: IdentitySettings = IdentitySettings()
+    stories: StorySettings = StorySettings()
+    history: HistorySettings = HistorySettings()
+    ratings: RatingSettings = RatingSettings()
+    receptiveness: ReceptivenessSettings = ReceptivenessSettings()
+    anomaly: AnomalySettings = AnomalySettings()
+    feed: FeedSettings = FeedSettings()
 
     @property
     def evaluated_models(self) -> tuple[str, ...]:

@@ -92,10 +92,10 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: object) ->
 
 
 def _flat(table: pa.Table) -> pa.Table:
-    """The maps of `runs` become JSON text."""
+    """Maps and lists become JSON text."""
     for index, field in enumerate(table.schema):
-        if pa.types.is_map(field.type):
-            texts = [json.dumps(dict(pairs)) for pairs in table[index].to_pylist()]
+        if pa.types.is_nested(field.type):
+            texts = list(map(json.dumps, table[index].to_pylist(maps_as_pydicts="strict")))
             table = table.set_column(index, field.name, pa.array(texts, pa.string()))
     return table
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from serendip.errors import WarehouseError
-from serendip.stages.registry import EVERY_STAGE, Stage
+from serendip.stages.registry import Stage, writers_of
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import Revision, TableState
 
@@ -36,9 +36,8 @@ class Snapshot:
 
     def problem(self, stage: Stage) -> tuple[Stage, str] | None:
         """The earliest stage that must run before `stage`'s tables can be used, and why."""
-        for earlier in stage.after:
-            if problem := self.problem(EVERY_STAGE[earlier]):
-                return problem
+        if problem := self._earlier_problem(stage):
+            return problem
         states = {table: self.state(table) for table in stage.writes}
         stamps = {table: state.stamp for table, state in states.items() if state and state.stamp}
         for table, state in states.items():
@@ -54,9 +53,12 @@ class Snapshot:
 
     def sources_of(self, stage: Stage) -> dict[str, TableState]:
         """The states of the tables that `stage` reads. Says which stage to run if one is missing or stale."""
-        for earlier in stage.after:
-            if problem := self.problem(EVERY_STAGE[earlier]):
-                raise WarehouseError(
-                    f"Cannot run {stage.name}: {problem[1]}. Run `serendip {problem[0].name}` first."
-                )
-        return self.states(stage.reads)
+        if problem := self._earlier_problem(stage):
+            raise WarehouseError(
+                f"Cannot run {stage.name}: {problem[1]}. Run `serendip {problem[0].name}` first."
+            )
+        return self.states((*stage.reads, *stage.uses))
+
+    def _earlier_problem(self, stage: Stage) -> tuple[Stage, str] | None:
+        earlier = writers_of((*stage.reads, *self.states(stage.uses)))
+        return next(filter(None, map(self.problem, earlier)), None)

@@ -46,6 +46,10 @@ class Job:
     def read(self, table: str, *, whole: bool = False) -> DataFrame:
         return within(self.warehouse.read(table, self._version(table)), self._regions_of(table, whole))
 
+    def used(self, table: str) -> DataFrame | None:
+        """One of the tables that the stage `uses`, if it is there."""
+        return self.read(table) if table in self.sources else None
+
     def pieces(self, table: str, *, whole: bool = False) -> Pieces:
         return self.warehouse.pieces(table, self._version(table), self._regions_of(table, whole))
 

@@ -1,35 +1,9 @@
 """Every stage, in an order in which they can run. This list feeds the commands, jobs, DAG and bundle."""
 
-from typing import NamedTuple
+from collections.abc import Container, Iterable
 
-
-class Stage(NamedTuple):
-    """The result depends on `settings`, and on what is in the `files` that other settings name.
-
-    `run` leaves out an `optional` stage that the data cannot serve, and one `on_request` unless asked.
-    It also `follows` the stages whose tables it uses if they are there. Its `module` has its `run`.
-    """
-
-    name: str
-    summary: str
-    reads: tuple[str, ...]
-    writes: tuple[str, ...]
-    settings: tuple[str, ...] = ()
-    files: tuple[str, ...] = ()
-    optional: bool = False
-    on_request: bool = False
-    follows: tuple[str, ...] = ()
-    module: str | None = None
-
-    @property
-    def ingests(self) -> bool:
-        return "checkins" in self.writes
-
-    @property
-    def after(self) -> list[str]:
-        """The stages that write what this one reads."""
-        return list(dict.fromkeys(writer_of(table).name for table in self.reads))
-
+from serendip.stages.content import CONTENT_STAGES
+from serendip.stages.stage import Stage
 
 # Ends the id of a run on the demo's synthetic city.
 DEMO_MARK = "-demo"
@@ -123,65 +97,18 @@ STAGES = {
 }
 NIGHTLY = {name: stage for name, stage in STAGES.items() if not stage.on_request}
 
-_READING = ("input", "content_columns")
-
-CONTENT_STAGES = {
-    stage.name: stage._replace(
-        on_request=True, module=stage.name.replace("-", "_").replace("sylar ", "serendip.sylar.stages.")
-    )
-    for stage in (
-        Stage(
-            "sylar ingest",
-            "Read articles from files or a table.",
-            reads=(),
-            writes=("document_rejects", "documents"),
-            settings=_READING,
-            files=("content.documents",),
-        ),
-        Stage(
-            "sylar geotag",
-            "Find the places, persons and organisations that articles name.",
-            reads=("documents",),
-            writes=("entities", "toponyms"),
-            settings=("geotag",),
-            files=("geotag.gazetteer",),
-        ),
-        Stage(
-            "sylar suitability",
-            "Decide which article suits which place, and why.",
-            reads=("documents", "toponyms", "entities"),
-            writes=("place_rejects", "places", "suitability", "suitability_scores"),
-            settings=(*_READING, "suitability"),
-            files=("content.places", "content.sites", "content.labels", "content.corpus"),
-        ),
-        Stage(
-            "sylar audio-features",
-            "Measure 33 features of each track's sound.",
-            reads=(),
-            writes=("track_rejects", "tracks", "track_features"),
-            settings=(*_READING, "audio"),
-            files=("content.tracks",),
-        ),
-        Stage(
-            "sylar synthesis",
-            "Choose music for each article and each area.",
-            reads=("documents", "tracks", "track_features"),
-            writes=(
-                "pair_rejects",
-                "synthesis_model",
-                "synthesis_metrics",
-                "areas",
-                "area_music",
-                "document_music",
-            ),
-            settings=(*_READING, "synthesis"),
-            files=("content.pairs",),
-        ),
-    )
-}
-
 EVERY_STAGE = STAGES | CONTENT_STAGES
 
 
 def writer_of(table: str) -> Stage:
     return next(stage for stage in EVERY_STAGE.values() if table in stage.writes)
+
+
+def writers_of(tables: Iterable[str]) -> list[Stage]:
+    return list(dict.fromkeys(map(writer_of, tables)))
+
+
+def upstream(stage: Stage, among: Container[str]) -> list[str]:
+    """The stages of a job that must have ended before `stage` starts."""
+    names = [*(writer.name for writer in writers_of((*stage.reads, *stage.uses))), *stage.follows]
+    return [name for name in names if name in among]

@@ -12,6 +12,8 @@ _ARROW_TYPES = {
     "bigint": pa.int64(),
     "double": pa.float64(),
     "timestamp": pa.timestamp("us", "UTC"),
+    "array<int>": pa.list_(pa.int32()),
+    "array<float>": pa.list_(pa.float32()),
     "map<string,bigint>": pa.map_(pa.string(), pa.int64()),
 }
 
@@ -32,3 +34,6 @@ class Table(NamedTuple):
     def arrow(self) -> pa.Schema:
         columns = (column.split() for column in self.schema.split(", "))
         return pa.schema([(name, _ARROW_TYPES[kind]) for name, kind in columns])
+
+
+REJECTS = Table("source string, reason string, row string", "One input row or file that could not be used.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from serendip.errors import WarehouseError
 from serendip.warehouse.content import CONTENT_TABLES
-from serendip.warehouse.table import Table
+from serendip.warehouse.table import REJECTS, Table
 from serendip.wording import suggestion
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ TABLES = {
         "region string, poi_id string, name string, category string, latitude double, longitude double",
         "One place that has check-ins.",
     ),
-    "rejects": Table("source string, reason string, row string", "One input row that could not be used."),
+    "rejects": REJECTS,
     "incidence": Table(
         "region string, user_id string, poi_id string, checkins bigint",
         "How often a user checked in at a POI.",

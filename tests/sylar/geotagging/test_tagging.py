@@ -1,8 +1,8 @@
 import pytest
 
-from serendip.config.locality import GeotagSettings
+from serendip.config.content.locality import GeotagSettings
 from serendip.sylar.geotagging.tagging import geotag, resolve_spans
-from serendip.warehouse.content import ENTITIES, TOPONYMS
+from serendip.warehouse.content.locality import ENTITIES, TOPONYMS
 
 DOCUMENTS = "doc_id string, title string, text string, source string, latitude double, longitude double"
 PARIS_FRANCE, PARIS_TEXAS = 2988507, 4717560

@@ -4,8 +4,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from serendip.config.content.inputs import ContentColumns
 from serendip.config.input import InputSettings
-from serendip.config.music import ContentColumns
 from serendip.errors import InputError
 from serendip.sylar.reading.reader import Reader
 from serendip.warehouse import content as tables

@@ -1,7 +1,7 @@
 import pytest
 from pydantic import ValidationError
 
-from serendip.config.locality import SuitabilitySettings, Thresholds
+from serendip.config.content.locality import SuitabilitySettings, Thresholds
 
 
 def test_the_hybrid_row_of_table_6_3():

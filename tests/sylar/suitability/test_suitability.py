@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from serendip.config.locality import SuitabilitySettings, Thresholds
+from serendip.config.content.locality import SuitabilitySettings, Thresholds
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.tagging import Geotags
@@ -11,7 +11,7 @@ from serendip.sylar.suitability.locations import locations
 from serendip.sylar.suitability.reaching import reach
 from serendip.sylar.suitability.scoring import scores
 from serendip.sylar.suitability.targets import TARGETS, identified
-from serendip.warehouse.content import ENTITIES, SCORES, SUITABILITY, TOPONYMS
+from serendip.warehouse.content.locality import ENTITIES, SCORES, SUITABILITY, TOPONYMS
 
 COLUMNS = ("latitude", "longitude", "kind", "granularity", "hierarchy", "importance")
 KNOWN = {

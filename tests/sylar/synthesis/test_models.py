@@ -4,7 +4,7 @@ import pytest
 from scipy.optimize import approx_fprime
 from sklearn.decomposition import LatentDirichletAllocation
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError, WarehouseError
 from serendip.sylar.synthesis.choosing import BySound, ByTags
 from serendip.sylar.synthesis.content import ContentModel

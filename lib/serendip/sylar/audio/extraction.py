@@ -9,10 +9,10 @@ import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from serendip.config.music import AudioSettings
+from serendip.config.content.music import AudioSettings
 from serendip.errors import InputError
-from serendip.sylar.audio.extra import require
-from serendip.warehouse.content import TRACK_FEATURES, TRACKS
+from serendip.sylar.extra import require
+from serendip.warehouse.content.music import TRACK_FEATURES, TRACKS
 from serendip.warehouse.pieces import Keep
 from serendip.wording import counted
 

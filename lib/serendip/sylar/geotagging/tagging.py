@@ -14,7 +14,7 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 from pyspark.sql.pandas.types import from_arrow_schema
 
-from serendip.config.locality import GeotagSettings
+from serendip.config.content.locality import GeotagSettings
 from serendip.geography import unit_vectors
 from serendip.sylar.geotagging.gazetteer import Gazetteer
 from serendip.sylar.geotagging.loading import load_gazetteer
@@ -22,7 +22,7 @@ from serendip.sylar.geotagging.mentions import Entity, entities_among, toponyms_
 from serendip.sylar.geotagging.places import GUESS, importance
 from serendip.sylar.geotagging.recognising import load_recogniser, recognise
 from serendip.sylar.geotagging.resolving import Reading, Span, Surroundings, resolve
-from serendip.warehouse.content import ENTITIES, TOPONYMS
+from serendip.warehouse.content.locality import ENTITIES, TOPONYMS
 from serendip.warehouse.pieces import Keep
 
 USUAL_PLACES = 40

@@ -45,3 +45,16 @@ def items(text: Column) -> Column:
     """The items of a list, whether it is JSON, Python's, or has commas, semicolons or bars between them."""
     parts = F.transform(F.split(text, r"[,;|\n]"), lambda part: F.btrim(part, F.lit(" []\"'\r")))
     return F.array_remove(parts, "")
+
+
+def rating(name: str, scale: tuple[float, float]) -> Column:
+    """From 0, the lowest of the scale, to 1. Yes and no are its ends."""
+    amount, (lowest, highest) = number(F.col(name)), scale
+    answer = F.when(amount.isNull(), F.col(name).try_cast("boolean").cast("double"))
+    return F.when(amount.between(lowest, highest), (amount - lowest) / (highest - lowest)).otherwise(answer)
+
+
+def off_scale(name: str, scale: tuple[float, float], setting: str) -> Column:
+    """The fault of a value that is not a `rating`."""
+    fault = f"{name} is not from {scale[0]:g} to {scale[1]:g}, which {setting} sets"
+    return F.when(F.col(name).isNotNull() & rating(name, scale).isNull(), fault)

@@ -1,19 +1,20 @@
 """Sorts an input's rows into those that are kept, repeated and rejected, and accounts for each."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
-from serendip.sources.audit import Accounting, check_rows
+from serendip.sources.audit import Accounting, check_rows, date_order
 from serendip.sources.columns import Wanted
 from serendip.sources.lines import MAX_LINE
 from serendip.sources.notes import on_rejects
 from serendip.sources.reader import Source, reading
+from serendip.sources.times import with_times
 from serendip.warehouse.pieces import Keep
 
 
@@ -36,11 +37,31 @@ class Opened:
     settings: InputSettings
     keep: Keep
 
-    def checked(self, values: dict[str, Column], faults: Sequence[Column], key: Sequence[str]) -> Read:
-        """Rows of `values`, one for each `key` if there is one. A fault is a reason to reject, or null."""
+    def with_times(self) -> "Opened":
+        """Parses `timestamp`. A row may have none, but is rejected for one that cannot be read."""
+        if "timestamp" in self.absent:
+            return self.with_rows(self.source.rows.withColumn("timestamp", F.lit(None).cast("timestamp")))
+        rows = self._timed(self.settings)
+        with reading(self.source.path):
+            reasons = Counter({row.reason: row["count"] for row in rows.groupBy("reason").count().collect()})
+            order = date_order(self.source.path, reasons, rows)
+        ordered = self.settings.model_copy(update={"date_order": order})
+        return self.with_rows(self._timed(ordered) if order else rows)
+
+    def checked(
+        self,
+        values: dict[str, Column],
+        faults: Sequence[Column],
+        key: Sequence[str],
+        may_lack: Container[str] = (),
+    ) -> Read:
+        """Rows of `values`, one for each `key` if there is one. A fault is a reason to reject, or null.
+
+        A row must have every id but those that it `may_lack`.
+        """
         path, reason = self.source.path, F.col("reason")
         ids = [role for role in values if role.endswith("_id")]
-        no_id = [F.when(F.col(role).isNull(), f"no {role}") for role in ids]
+        no_id = [F.when(F.col(role).isNull(), f"no {role}") for role in ids if role not in may_lack]
         rows = self.source.rows.withColumn("reason", F.coalesce(reason, *no_id, *faults)).select(
             "source",
             "reason",
@@ -63,6 +84,13 @@ class Opened:
             Accounting(read, read - repeats - reasons.total(), repeats, reasons.total()),
             notes,
         )
+
+    def _timed(self, settings: InputSettings) -> DataFrame:
+        rows = with_times(self.source.rows.withColumn("has_time", F.col("timestamp").isNotNull()), settings)
+        return rows.withColumn("reason", F.coalesce("reason", F.when(F.col("has_time"), F.col("time_fault"))))
+
+    def with_rows(self, rows: DataFrame) -> "Opened":
+        return replace(self, source=self.source._replace(rows=rows))
 
 
 def _formatted(ids: Sequence[str]) -> Column:

@@ -15,7 +15,7 @@ from serendip.config.input import URI
 from serendip.sources.audit import Accounting
 from serendip.sources.locations import File, Files
 from serendip.sylar.reading.checking import Read
-from serendip.warehouse.content import TRACKS
+from serendip.warehouse.content.music import TRACKS
 from serendip.warehouse.tables import TABLES
 from serendip.wording import counted
 

@@ -1,18 +1,21 @@
 """SyLAR's kinds of input: their columns, and the names those go by."""
 
-from serendip.sources.kinds import POIS, Kind
+from serendip.sources.kinds import CHECKINS, POIS, Kind
 
-_DOCUMENT = "(doc|document|article|story|news)"
+DOCUMENT = "(doc|document|article|story|news)"
 _PLACE = "(place|location|target|poi|city)"
-_TRACK = "(track|song|music|audio)"
+TRACK = "(track|song|music|audio)"
 _ORGANISATION = "(organi[sz]ation|org|company|institution)"
 
-_POSITION = {role: POIS.names[role] for role in ("latitude", "longitude")}
-_JUDGEMENT = {"doc_id": f"{_DOCUMENT}id", "suits": "suits|(is)?(suitable|relevant|match)|matches|fits"}
-_VAGUE_JUDGEMENT = {"doc_id": _DOCUMENT, "suits": "label"}
+POSITION = {role: POIS.names[role] for role in ("latitude", "longitude")}
+USER = {"user_id": f"{CHECKINS.names['user_id']}|listenerid"}
+VAGUE_USER = {"user_id": f"{CHECKINS.vague_names['user_id']}|listener"}
+TIME = {"timestamp": f"{CHECKINS.names['timestamp']}|(played|heard|listened|rated|posted|published)(at|on)"}
+_JUDGEMENT = {"doc_id": f"{DOCUMENT}id", "suits": "suits|(is)?(suitable|relevant|match)|matches|fits"}
+_VAGUE_JUDGEMENT = {"doc_id": DOCUMENT, "suits": "label"}
 
 
-def _kind(section: str, noun: str, required: str, names: dict[str, str], vague: dict[str, str]) -> Kind:
+def kind_of(section: str, noun: str, required: str, names: dict[str, str], vague: dict[str, str]) -> Kind:
     return Kind(
         noun=noun,
         required=tuple(required.split()),
@@ -24,71 +27,71 @@ def _kind(section: str, noun: str, required: str, names: dict[str, str], vague: 
     )
 
 
-DOCUMENTS = _kind(
+DOCUMENTS = kind_of(
     "documents",
     "documents",
     "doc_id text",
     {
-        "doc_id": f"{_DOCUMENT}id",
-        "title": f"{_DOCUMENT}?title",
-        "text": f"({_DOCUMENT}|full)?text",
+        "doc_id": f"{DOCUMENT}id",
+        "title": f"{DOCUMENT}?title",
+        "text": f"({DOCUMENT}|full)?text",
         # While a row is read, `source` is the file that it came from.
         "publisher": "source(name)?",
-        **_POSITION,
+        **POSITION,
     },
     {
         "doc_id": "id|guid",
         "title": "headline|heading|name",
-        "text": f"{_DOCUMENT}?(body|content)|article|story|description",
+        "text": f"{DOCUMENT}?(body|content)|article|story|description",
         "publisher": "publisher|publication|outlet|newspaper",
     },
 )
-PLACES = _kind(
+PLACES = kind_of(
     "places",
     "places",
     "place_id latitude longitude",
-    {"place_id": f"{_PLACE}id", "name": f"{_PLACE}?name", **_POSITION},
+    {"place_id": f"{_PLACE}id", "name": f"{_PLACE}?name", **POSITION},
     {"place_id": "id|geonames?id", "name": "title|place|city"},
 )
-SITES = _kind(
+SITES = kind_of(
     "sites",
     "sites",
     "organisation latitude longitude",
-    {"organisation": f"{_ORGANISATION}(name)?", **_POSITION},
+    {"organisation": f"{_ORGANISATION}(name)?", **POSITION},
     {"organisation": "name"},
 )
-LABELS = _kind(
+LABELS = kind_of(
     "labels",
     "labelled pairs",
     "doc_id place_id suits",
     _JUDGEMENT | {"place_id": f"{_PLACE}id"},
     _VAGUE_JUDGEMENT | {"place_id": _PLACE},
 )
-PAIRS = _kind(
+PAIRS = kind_of(
     "pairs",
     "pairs",
     "doc_id track_id suits",
-    _JUDGEMENT | {"track_id": f"{_TRACK}id"},
-    _VAGUE_JUDGEMENT | {"track_id": _TRACK},
+    _JUDGEMENT | {"track_id": f"{TRACK}id"},
+    _VAGUE_JUDGEMENT | {"track_id": TRACK},
 )
-TRACKS = _kind(
+TRACKS = kind_of(
     "tracks",
     "tracks",
     "track_id",
     {
-        "track_id": f"{_TRACK}id",
-        "path": f"{_TRACK}?(file)?path",
-        "title": f"{_TRACK}?title|{_TRACK}name",
-        "artist": f"{_TRACK}?artists?(name)?",
-        "tags": f"{_TRACK}?tags?",
-        "description": f"{_TRACK}?description",
+        "track_id": f"{TRACK}id",
+        "path": f"{TRACK}?(file)?path",
+        "title": f"{TRACK}?title|{TRACK}name",
+        "artist": f"{TRACK}?artists?(name)?",
+        "tags": f"{TRACK}?tags?",
+        "description": f"{TRACK}?description",
     },
     {
         "track_id": "id",
-        "path": f"{_TRACK}?file(name)?",
+        "path": f"{TRACK}?file(name)?",
         "title": "name|track|song",
         "artist": "performer|band",
-        "tags": f"{_TRACK}?genres?|keywords",
+        "tags": f"{TRACK}?genres?|keywords",
         "description": "comments?|notes|summary",
     },
 )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
+from serendip.config.content.inputs import ContentColumns
 from serendip.config.input import InputSettings
-from serendip.config.music import ContentColumns
 from serendip.config.section import Section
 from serendip.errors import InputError
 from serendip.sources.columns import Wanted
@@ -23,7 +23,7 @@ from serendip.wording import counted
 
 # A file up to this size is searched throughout for line breaks within values; a larger one, at its start.
 _SEARCHED_BYTES = 64 * 2**20
-_VERBATIM = {"path", "latitude", "longitude", "suits"}
+_VERBATIM = {"path", "latitude", "longitude", "suits", "timestamp", "plays", "rank", "score"}
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,7 @@ class Reader:
     keep: Keep = lambda frame: frame
 
     def documents(self, path: str) -> Read:
-        opened = self._open(path, _wanted(kinds.DOCUMENTS, self.columns.documents), locate(self.spark, path))
-        if len(lacking := opened.absent & {"latitude", "longitude"}) == 1:
-            role = lacking.pop()
-            raise InputError(
-                f"{path} has one coordinate but no column for {role}. "
-                f"Set {kinds.DOCUMENTS.settings}.{role} to its name."
-            )
+        opened = self.open(path, kinds.DOCUMENTS, self.columns.documents, prose=True)
         title, text, position = cells.prose("title"), cells.prose("text"), cells.position()
         values = {
             "doc_id": F.col("doc_id"),
@@ -70,7 +64,7 @@ class Reader:
         position = cells.position()
         values = {"place_id": F.col("place_id"), "name": F.coalesce("name", "place_id"), **position}
         faults = [F.when(position["latitude"].isNull(), "no usable coordinates")]
-        opened = self._open(path, _wanted(kinds.PLACES, self.columns.places))
+        opened = self.open(path, kinds.PLACES, self.columns.places)
         return opened.checked(values, faults, ["place_id"])
 
     def sites(self, path: str) -> Read:
@@ -79,7 +73,7 @@ class Reader:
             F.when(values["organisation"].isNull(), "no organisation"),
             F.when(values["latitude"].isNull(), "no usable coordinates"),
         ]
-        opened = self._open(path, _wanted(kinds.SITES, self.columns.sites))
+        opened = self.open(path, kinds.SITES, self.columns.sites)
         return opened.checked(values, faults, list(values))
 
     def labels(self, path: str) -> Read:
@@ -100,6 +94,10 @@ class Reader:
         wanted = WantedWithFeatures(kinds.TRACKS, chosen, features=self.columns.tracks.features)
         return tracks_in_table(self._open(path, wanted, found), wanted, in_files=isinstance(found, Files))
 
+    def open(self, path: str, kind: Kind, columns: Section, *, prose: bool = False) -> Opened:
+        """Any kind of input, to be checked. With `prose`, a value may have line breaks."""
+        return self._open(path, _wanted(kind, columns), locate(self.spark, path) if prose else None)
+
     def _judgements(self, path: str, wanted: Wanted, subject: str, key: list[str]) -> Read:
         values = {"doc_id": F.col("doc_id"), subject: F.col(subject), "suits": cells.yes_or_no("suits")}
         faults = [F.when(values["suits"].isNull(), "suits is none of true, false, yes, no, 1 and 0")]
@@ -111,6 +109,12 @@ class Reader:
             settings = settings.model_copy(update={"multiline": True})
         source = read_source(self.spark, path, wanted, settings)
         absent = set(wanted.kind.names) - set(source.rows.columns)
+        if len(lacking := absent & {"latitude", "longitude"}) == 1:
+            role = lacking.pop()
+            raise InputError(
+                f"{path} has one coordinate but no column for {role}. "
+                f"Set {wanted.kind.settings}.{role} to its name."
+            )
         rows = cleaned(source.rows).withColumns({role: F.lit(None).cast("string") for role in sorted(absent)})
         worded = sorted(set(wanted.kind.names) - absent - _VERBATIM)
         rows = rows.withColumns({role: cells.composed(role) for role in worded})

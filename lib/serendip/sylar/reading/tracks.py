@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from pyspark.sql import Column, DataFrame
@@ -64,9 +64,7 @@ def tracks_in_table(opened: Opened, wanted: WantedWithFeatures, in_files: bool) 
     features = F.lit(None).cast("map<string,double>")
     fault = F.when(F.coalesce(*described).isNull(), "no path, words or features")
     if names:
-        opened = replace(
-            opened, source=opened.source._replace(rows=rows.withColumn("numbers", _numbers(roles)))
-        )
+        opened = opened.with_rows(rows.withColumn("numbers", _numbers(roles)))
         features = F.map_from_arrays(F.lit(names), F.transform(F.lit(names), _number_of))
         lacking = F.filter(F.lit(names), lambda name: _number_of(name).isNull())
         fault = F.concat(F.lit("no number for the feature "), F.get(lacking, 0))

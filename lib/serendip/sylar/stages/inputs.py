@@ -5,6 +5,7 @@ from functools import reduce
 
 from pyspark.sql import DataFrame
 
+from serendip.config.content.locality import GeotagSettings
 from serendip.errors import SettingsError
 from serendip.stages.job import Job
 from serendip.sylar.reading.checking import Read
@@ -41,3 +42,9 @@ class StageInputs:
 
     def write_rejects(self) -> None:
         self._job.write(self._table, reduce(lambda first, second: first.unionByName(second), self._rejects))
+
+
+def geotag_settings(job: Job) -> GeotagSettings:
+    """Places must be looked up in the gazetteer that the documents were tagged with."""
+    stamp = job.sources["toponyms"].stamp
+    return GeotagSettings.model_validate(stamp.settings["geotag"]) if stamp else job.settings.geotag

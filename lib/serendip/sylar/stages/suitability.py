@@ -1,10 +1,9 @@
 """The `sylar suitability` stage."""
 
-from serendip.config.locality import GeotagSettings
 from serendip.stages.job import Job
 from serendip.sylar.geotagging.tagging import Geotags, geotag
 from serendip.sylar.reading.reader import Reader
-from serendip.sylar.stages.inputs import StageInputs
+from serendip.sylar.stages.inputs import StageInputs, geotag_settings
 from serendip.sylar.suitability.deciding import suitability
 from serendip.sylar.suitability.scoring import scores
 from serendip.warehouse.tables import TABLES
@@ -14,7 +13,7 @@ def run(job: Job) -> None:
     inputs, wanted = StageInputs(job, "place_rejects"), job.settings.suitability
     places = inputs.needed("places", Reader.places)
     sites, labels = inputs.optional("sites", Reader.sites), inputs.optional("labels", Reader.labels)
-    corpus, tagged_with = inputs.optional("corpus", Reader.documents), _geotag_settings(job)
+    corpus, tagged_with = inputs.optional("corpus", Reader.documents), geotag_settings(job)
     suitable = suitability(
         Geotags(job.read("toponyms"), job.read("entities")),
         places,
@@ -33,9 +32,3 @@ def run(job: Job) -> None:
         "suitability_scores",
         unscored if labels is None else scores(job.read("suitability"), labels, wanted.preset),
     )
-
-
-def _geotag_settings(job: Job) -> GeotagSettings:
-    """Places must be looked up in the gazetteer that the documents were tagged with."""
-    stamp = job.sources["toponyms"].stamp
-    return GeotagSettings.model_validate(stamp.settings["geotag"]) if stamp else job.settings.geotag

@@ -1,8 +1,6 @@
 """The `sylar synthesis` stage."""
 
-from serendip.stages.freshness import Snapshot
 from serendip.stages.job import Job
-from serendip.stages.registry import writer_of
 from serendip.sylar.reading.reader import Reader
 from serendip.sylar.stages.inputs import StageInputs
 from serendip.sylar.synthesis.pipeline import synthesise
@@ -13,7 +11,6 @@ def run(job: Job) -> None:
     inputs, by_tags = StageInputs(job, "pair_rejects"), job.settings.content.by_tags
     pairs = None if by_tags else inputs.optional("pairs", Reader.pairs)
     has_saved = not by_tags and "synthesis_model" in job.before and job.warehouse.count("synthesis_model")
-    is_geotagged = not Snapshot(job.warehouse).problem(writer_of("toponyms"))
     music = synthesise(
         job.read("documents"),
         job.read("tracks"),
@@ -22,7 +19,7 @@ def run(job: Job) -> None:
         job.keep,
         pairs=pairs,
         saved=job.read("synthesis_model") if has_saved else None,
-        toponyms=job.warehouse.read("toponyms") if is_geotagged else None,
+        toponyms=job.used("toponyms"),
     )
     inputs.write_rejects()
     for table in ("synthesis_model", "synthesis_metrics", "areas", "area_music", "document_music"):
@@ -32,9 +29,5 @@ def run(job: Job) -> None:
             job.add(table, nothing)
         else:
             job.write(table, nothing if rows is None else rows)
-    if job.warehouse.state("toponyms") and not is_geotagged:
-        job.say(
-            "The toponyms are stale, so areas have only the documents with coordinates. Run geotag first."
-        )
     for note in music.notes:
         job.say(note)

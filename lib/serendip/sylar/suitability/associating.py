@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
-from serendip.config.locality import SuitabilitySettings
+from serendip.config.content.locality import SuitabilitySettings
 
 # A location that the document names as well counts this many times.
 _NAMED_WEIGHT = 2

@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from serendip.config.locality import GeotagSettings, SuitabilitySettings, Thresholds
+from serendip.config.content.locality import GeotagSettings, SuitabilitySettings, Thresholds
 from serendip.sylar.geotagging.tagging import Geotags
 from serendip.sylar.suitability.locations import LOCATION, ORIGINS, locations
 from serendip.sylar.suitability.reaching import RULES, reach

@@ -5,7 +5,7 @@ from functools import reduce
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
-from serendip.config.locality import SuitabilitySettings, Thresholds
+from serendip.config.content.locality import SuitabilitySettings, Thresholds
 from serendip.sylar.geotagging.places import AREAS, GUESS
 from serendip.sylar.geotagging.tagging import Geotags
 from serendip.sylar.suitability.associating import entity_number, inferred, mentions

@@ -5,7 +5,7 @@ from itertools import product
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from serendip.config.locality import Thresholds
+from serendip.config.content.locality import Thresholds
 from serendip.geography import EARTH_RADIUS_KM
 
 RULES = ("same place", "near", "within", "near important")

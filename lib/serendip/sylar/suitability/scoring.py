@@ -3,7 +3,7 @@
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from serendip.warehouse.content import SCORES
+from serendip.warehouse.content.locality import SCORES
 
 
 def scores(suitable: DataFrame, pairs: DataFrame, algorithm: str) -> DataFrame:

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from serendip.config.locality import GeotagSettings
+from serendip.config.content.locality import GeotagSettings
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.geotagging.gazetteer import Gazetteer
 from serendip.sylar.geotagging.loading import load_gazetteer

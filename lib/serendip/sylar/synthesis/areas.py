@@ -10,10 +10,10 @@ from pyspark.sql import functions as F
 from pyspark.sql import types as T
 from scipy.spatial import KDTree
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.geography import EARTH_RADIUS_KM, unit_vectors
 from serendip.sylar.synthesis.frames import drawn
-from serendip.warehouse.content import AREAS
+from serendip.warehouse.content.music import AREAS
 
 _SAMPLE_POSITIONS = 100_000
 _AREA_DOCUMENTS, _DOCUMENT_CHARACTERS = 100, 2000

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse import csr_matrix
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.sylar.synthesis.model import Synthesis
 from serendip.sylar.synthesis.verdicts import MATCHED, NO_TRACK, VERDICTS, nearest_tracks
 from serendip.sylar.synthesis.words import vocabulary_of, word_counts

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.sylar.synthesis.examples import Examples
 
 _TEXTS_AT_ONCE = 256

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError
 from serendip.sylar.synthesis.choosing import ByTags, matrix
 from serendip.sylar.synthesis.examples import Pairs

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError, WarehouseError
 from serendip.sylar.synthesis.content import ContentModel
 from serendip.sylar.synthesis.examples import Pairs
@@ -15,7 +15,7 @@ from serendip.sylar.synthesis.neural import NeuralModel
 from serendip.sylar.synthesis.scale import Scale
 from serendip.sylar.synthesis.sides import Model, Side
 from serendip.sylar.synthesis.topics import Topics
-from serendip.warehouse.content import SYNTHESIS_MODEL
+from serendip.warehouse.content.music import SYNTHESIS_MODEL
 
 FORMAT = 1
 MODELS: dict[str, type[Model]] = {"content": ContentModel, "neural": NeuralModel}

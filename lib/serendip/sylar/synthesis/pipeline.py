@@ -5,14 +5,14 @@ from typing import NamedTuple
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
-from serendip.config.music import SynthesisSettings
-from serendip.sylar.audio.extra import require
+from serendip.config.content.music import SynthesisSettings
+from serendip.sylar.extra import require
 from serendip.sylar.synthesis import areas, frames
 from serendip.sylar.synthesis.choosing import BySound, ByTags
 from serendip.sylar.synthesis.learning import learn_from_pairs, learn_tags
 from serendip.sylar.synthesis.matching import music_for
 from serendip.sylar.synthesis.model import Synthesis
-from serendip.warehouse.content import AREA_MUSIC, DOCUMENT_MUSIC
+from serendip.warehouse.content.music import AREA_MUSIC, DOCUMENT_MUSIC
 from serendip.warehouse.pieces import Keep
 from serendip.wording import counted
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.sylar.synthesis.content import ContentModel
 from serendip.sylar.synthesis.examples import Examples
 from serendip.sylar.synthesis.neural import NeuralModel

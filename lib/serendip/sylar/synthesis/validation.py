@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from serendip.config.music import SynthesisSettings
+from serendip.config.content.music import SynthesisSettings
 from serendip.sylar.synthesis.examples import Pairs
 from serendip.sylar.synthesis.model import MODELS, Synthesis
 from serendip.sylar.synthesis.verdicts import MATCHED, verdicts
-from serendip.warehouse.content import SYNTHESIS_METRICS
+from serendip.warehouse.content.music import SYNTHESIS_METRICS
 
 
 def folds_by_text(pairs: Pairs, count: int, seed: int) -> list[np.ndarray]:

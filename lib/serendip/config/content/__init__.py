@@ -1,0 +1,1 @@
+"""SyLAR's settings, a module for each component."""

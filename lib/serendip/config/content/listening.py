@@ -1,0 +1,40 @@
+"""The settings of `sylar history`, `sylar listeners` and `sylar playlists`."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, FiniteFloat
+
+from serendip.config.content.columns import PositionColumns
+from serendip.config.input import ColumnChoice
+from serendip.config.section import Section
+
+
+class ListenerColumns(PositionColumns):
+    user_id: ColumnChoice = None
+    place: ColumnChoice = None
+    route: ColumnChoice = None
+
+
+class HistoryColumns(PositionColumns):
+    user_id: ColumnChoice = None
+    doc_id: ColumnChoice = None
+    track_id: ColumnChoice = None
+    plays: ColumnChoice = None
+    rating: ColumnChoice = None
+    surprise: ColumnChoice = None
+    novelty: ColumnChoice = None
+    usefulness: ColumnChoice = None
+    timestamp: ColumnChoice = None
+    mode: ColumnChoice = None
+
+
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if ends[0] >= ends[1]:
+        raise ValueError("give the lowest rating and then the highest, such as [1, 7].")
+    return ends
+
+
+class HistorySettings(Section):
+    """The lowest and the highest rating that a user can give."""
+
+    scale: Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)] = (1, 5)

@@ -1,0 +1,28 @@
+"""What the runner needs to know of a stage."""
+
+from typing import NamedTuple
+
+
+class Stage(NamedTuple):
+    """The result depends on `settings`, and on what is in the `files` that other settings name.
+
+    It needs the tables that it `reads`, and `uses` others if they are there. `run` leaves out an `optional`
+    stage that the data cannot serve, and one `on_request` unless asked. It `follows` the stages whose results
+    it only shows. Its `module` has its `run`.
+    """
+
+    name: str
+    summary: str
+    reads: tuple[str, ...]
+    writes: tuple[str, ...]
+    settings: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
+    uses: tuple[str, ...] = ()
+    optional: bool = False
+    on_request: bool = False
+    follows: tuple[str, ...] = ()
+    module: str | None = None
+
+    @property
+    def ingests(self) -> bool:
+        return "checkins" in self.writes
