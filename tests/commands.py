@@ -36,7 +36,10 @@ class Result(NamedTuple):
 
 def attempt(command, *options, model="discovery_v2"):
     """With `model=None` it is the default model, whose lists take longer and depend on earlier runs."""
-    output, arguments = io.StringIO(), [command, *(("--set", f"model={model}") if model else ()), *options]
+    output, arguments = (
+        io.StringIO(),
+        [*command.split(), *(("--set", f"model={model}") if model else ()), *options],
+    )
     with redirect_stdout(output), redirect_stderr(output):
         try:
             main([str(argument) for argument in arguments])

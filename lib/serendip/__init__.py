@@ -16,6 +16,7 @@ _HOMES = {
     "spark_session": "warehouse.session",
     "open_warehouse": "warehouse.opening",
     "run": "stages.starting",
+    "run_sylar": "stages.content_runs",
     "ingest": "sources",
     "incidence": "graph.incidence",
     "covisits": "graph.covisits",

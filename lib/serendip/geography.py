@@ -18,3 +18,9 @@ def chord_of(km: float) -> float:
 def km_of(chords: np.ndarray) -> np.ndarray:
     """The great-circle distances between points that are `chords` apart in a straight line."""
     return 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chords / 2, 1.0))
+
+
+def degrees_of(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The latitudes and longitudes at which vectors of any length point."""
+    x, y, z = points.T
+    return np.degrees(np.arctan2(z, np.hypot(x, y))), np.degrees(np.arctan2(y, x))

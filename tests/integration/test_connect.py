@@ -1,5 +1,6 @@
 """Spark Connect stands in for Databricks serverless, and Hadoop's viewfs for an object store."""
 
+import json
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ from deployment import (
 )
 from new_york import CHECKINS, SIMILARITY
 from serendip.stages.registry import NIGHTLY
+from serendip.synthetic.content import write_content
 
 pytestmark = pytest.mark.integration
 
@@ -143,3 +145,17 @@ def files_naming(person, folder):
         )
 
     return [file for file in folder.rglob("*") if file.is_file() and person.encode() in contents(file)]
+
+
+def test_the_bundles_sylar_job_makes_playlists(connect, tmp_path):
+    pytest.importorskip("en_core_web_sm")
+    given = write_content(tmp_path, documents=120, tracks=6, listeners=3)
+    config, schema = tmp_path / "sylar.toml", "spark_catalog.radio"
+    config.write_text("[content]\n" + "".join(f'{name} = "{path}"\n' for name, path in given.items()))
+    for arguments in task_arguments("sylar", schema=schema, config=config, run_id="7", **given).values():
+        connect.serendip(*arguments)
+    output = tmp_path / "trip.json"
+    connect.serendip(
+        "export", "--schema", schema, "--table", "playlists", "--user", "traveller", "--output", output
+    )
+    assert [entry["rank"] for entry in json.loads(output.read_text())[0]["entries"]] == list(range(1, 13))

@@ -1,10 +1,13 @@
 import re
+import sys
 import time
 from contextlib import ExitStack
 
 import psutil
 import pytest
 
+import road_trip
+from commands import serendip
 from deployment import (
     PAPER,
     PATIENCE,
@@ -102,6 +105,37 @@ def test_new_york_on_a_cluster_that_loses_a_worker(reference, cluster, dist, del
     assert re.search("Lost task|failed because while it was being computed", log.read_text())
     assert_new_york(warehouse, reference)
     assert len(table(warehouse, "neighbourhoods")) == 134_396
+
+
+def test_a_road_trip_has_local_stories_and_the_same_on_a_cluster(
+    spark, reference, cluster, delta_jars, tmp_path
+):
+    pytest.importorskip("en_core_web_sm")
+    inputs = road_trip.write_inputs(reference, tmp_path)
+    serendip("sylar run", *inputs, "--warehouse", tmp_path / "alone")
+    playlist, articles = (
+        table(tmp_path / "alone", "playlists").sort_values("rank"),
+        road_trip.articles(reference),
+    )
+    assert len(playlist) == 12
+    assert max(road_trip.km_off_route(articles[doc]) for doc in playlist.doc_id) < 50
+    assert playlist.km.is_monotonic_increasing
+    assert playlist.reason.str.contains("chosen by tags").all()
+
+    submit = [
+        SPARK_BIN / "spark-submit",
+        "--master",
+        cluster[0],
+        *conf_options(SMALL_SPARK),
+        "--jars",
+        delta_jars,
+    ]
+    job = [ROOT / "jobs/sylar.py", "run", *inputs, "--warehouse", tmp_path / "together"]
+    call(*submit, *job, cwd=tmp_path, PYSPARK_PYTHON=sys.executable)
+    assert (
+        table(tmp_path / "together", "playlists").sort_values("rank").values.tolist()
+        == playlist.values.tolist()
+    )
 
 
 def test_the_zip_carries_the_vectors(dist, tmp_path):

@@ -68,7 +68,7 @@ def related(poi: Annotated[str, Option(metavar="ID", help="The POI's id.")], sha
 def report(
     shared: Shared,
     user: Annotated[
-        str | None, Option(metavar="ID", help="Add a map of this user's places and list.")
+        str | None, Option(metavar="ID", help="Add a map of this user's places and list, or playlist.")
     ] = None,
     output: Annotated[
         str | None, Option(metavar="FILE", help="In place of report.html in the warehouse.")
@@ -92,10 +92,16 @@ def report(
 @with_options
 def export(
     table: Annotated[str, Option(metavar="NAME", help="The table, such as recommendations.")],
-    output: Annotated[str, Option(metavar="FILE", help="A .csv, .tsv, .jsonl, .parquet or .xlsx file.")],
+    output: Annotated[
+        str,
+        Option(
+            metavar="FILE", help="A .csv, .tsv, .jsonl, .parquet or .xlsx file; playlists also .m3u or .json."
+        ),
+    ],
     shared: Shared,
+    user: Annotated[str | None, Option(metavar="ID", help="Only this user's rows.")] = None,
 ) -> None:
     """Write a table to one file."""
     from serendip.lookup import exporting
 
-    say(f"Wrote {counted(exporting.export(shared.open(), table, output), 'row')} to {output}.")
+    say(f"Wrote {counted(exporting.export(shared.open(), table, output, user), 'row')} to {output}.")

@@ -2,9 +2,10 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from enum import StrEnum
 from functools import cached_property, wraps
+from shlex import quote
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -57,6 +58,11 @@ class Shared:
     def location(self) -> str | None:
         return self.warehouse or (None if self.schema else DEFAULT_WAREHOUSE)
 
+    @property
+    def where(self) -> str:
+        """The option that names this warehouse, to paste into a shell."""
+        return f"--schema {quote(self.schema)}" if self.schema else f"--warehouse {quote(str(self.location))}"
+
     def open(self) -> "Warehouse":
         from serendip.warehouse.opening import open_warehouse
 
@@ -96,13 +102,9 @@ class Sources:
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives Typer the fields of each `Shared` or `Sources` parameter as options of `command`."""
+    """Gives Typer the fields of each parameter that is a dataclass as options of `command`."""
     own = inspect.signature(command, eval_str=True).parameters
-    groups = {
-        name: parameter.annotation
-        for name, parameter in own.items()
-        if parameter.annotation in (Shared, Sources)
-    }
+    groups = {name: one.annotation for name, one in own.items() if is_dataclass(one.annotation)}
     fields = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
 
     @wraps(command)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 app = Typer()
 
+Force = Annotated[bool, Option("--force", help="Also run the stages that are up to date.")]
+
 
 @contextmanager
 def started(shared: Shared, sources: Sources) -> Iterator["Run"]:
@@ -44,7 +46,7 @@ def run(
     sources: Sources,
     shared: Shared,
     skip: Annotated[str, Option(metavar="STAGE,...", help="Stages to leave out.", show_default=False)] = "",
-    force: Annotated[bool, Option("--force", help="Also run the stages that are up to date.")] = False,
+    force: Force = False,
     tune: Annotated[bool, Option("--tune", help="Also run `tune`, for the report's curves.")] = False,
 ) -> None:
     """Run every stage that is not up to date."""

@@ -1,79 +1,88 @@
 """`serendip sylar`: news and music for a place."""
 
-import inspect
-import json
 from dataclasses import replace
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated
 
 from typer import Option, Typer
 
-from serendip.cli.options import Shared, Sources, input_path, with_options
-from serendip.cli.pipeline import conclude, started
+from serendip.cli.content_options import inputs_of, with_content
+from serendip.cli.options import Shared, Sources, with_options
+from serendip.cli.pipeline import Force, conclude, started
+from serendip.cli.terminal import say
+from serendip.cli.trying import Seed, point_to_report, refuse_real_data
 from serendip.stages.content import CONTENT_STAGES
-from serendip.stages.registry import Stage, writers_of
+from serendip.stages.registry import DEMO_MARK, Stage, ancestors
 
 app = Typer(help="News and music for a place.", no_args_is_help=True)
 
-_INPUTS = {
-    "documents": "Articles: doc_id, title, text, and perhaps source and position.",
-    "places": "Target places: place_id, name, latitude, longitude.",
-    "sites": "Fixed sites: organisation, latitude, longitude.",
-    "labels": "Pairs to score against: doc_id, place_id, suits.",
-    "corpus": "Articles that tie persons and organisations to places.",
-    "tracks": "Audio files, or a table with paths, tags or ready features.",
-    "pairs": "Judgements to learn from: doc_id, track_id, suits.",
-    "history": "What users heard: user_id, doc_id or track_id, and perhaps plays and ratings.",
-    "interests": "Stated interests: user_id, topic, rating.",
-    "lists": "A base recommender's lists: user_id, track_id, and rank or score.",
-    "profiles": "Users' own places: user_id, kind, and a name or a position.",
-    "posts": "Posts: post_id, user_id, text, and more.",
-    "friendships": "Friends: user_id, friend_id.",
-    "interactions": "Likes, comments, shares and tags: user_id, post_id.",
-}
+Content = inputs_of(CONTENT_STAGES.values())
+
+_DEMO_WAREHOUSE = "sylar-demo"
 
 
-def _before(stage: Stage) -> list[Stage]:
-    """The stages that `stage` may depend on, in order."""
-    direct = writers_of((*stage.reads, *stage.uses))
-    every = {*direct, *(earlier for one in direct for earlier in _before(one))}
-    return [one for one in CONTENT_STAGES.values() if one in every]
+@app.command(rich_help_panel="The whole job")
+@with_options
+def run(
+    content: Content,  # type: ignore[valid-type]
+    shared: Shared,
+    only: Annotated[
+        str | None, Option(metavar="STAGE", help="This stage alone, if it has its input.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """From articles, tracks and listeners to playlists: every stage that is not up to date."""
+    from serendip.stages.content_runs import run_all
+
+    with started(with_content(shared, vars(content)), Sources()) as this:
+        run_all(this, only=only, force=force)
+    conclude(shared, f"The tables are in {this.warehouse.location}. {_on_export(shared, 'ID')}")
+
+
+@app.command(rich_help_panel="The whole job")
+@with_options
+def demo(shared: Shared, seed: Seed = 0) -> None:
+    """Make playlists from synthetic articles and music, into ./sylar-demo."""
+    from serendip.config.input import URI
+    from serendip.lookup.playlists import playlists_of
+    from serendip.stages.content_runs import run_all
+    from serendip.synthetic.content import TRAVELLER, write_content
+
+    shared = replace(shared, warehouse=shared.warehouse or (None if shared.schema else _DEMO_WAREHOUSE))
+    refuse_real_data(shared.open(), "documents", "tracks", "history", "profiles")
+    # The playlists point to the audio files, so those must stay.
+    home = shared.warehouse if shared.warehouse and not URI.match(shared.warehouse) else _DEMO_WAREHOUSE
+    say("Running SyLAR on synthetic articles and music.", "bold")
+    given = write_content(Path(home, f"synthetic-{seed}").expanduser(), seed=seed)
+    shared = replace(shared, set=["report.sample_user=true", *(shared.set or ())])
+    with started(with_content(shared, dict(given)), Sources()) as this:
+        this.run_id += DEMO_MARK
+        run_all(this)
+    say(f"\nThe playlist of {TRAVELLER} (synthetic data)", "bold")
+    for entry in playlists_of(this.warehouse, TRAVELLER)[0]["entries"]:
+        say(f"{entry['rank']:>3}. {entry['title']}, with {entry['track_title']}")
+        say(f"     {entry['reason']}", "dim")
+    say(f"\n{_on_export(shared, TRAVELLER)}")
+    point_to_report(this.warehouse, shared)
+
+
+def _on_export(shared: Shared, user: str) -> str:
+    return f"For a player: serendip export --table playlists --user {user} --output list.m3u {shared.where}"
 
 
 def _add_command(stage: Stage) -> None:
-    def command(shared: Shared, **given: Any) -> None:
-        chosen = [
-            f"content.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given.items() if value
-        ]
-        shared = replace(shared, set=[*(shared.set or ()), *chosen])
-        content = shared.settings.content
-        ran: list[Stage] = []
-        for one in _before(stage):
-            if (not one.reads and getattr(content, one.files[0].removeprefix("content."))) or (
-                set(writers_of(one.reads)) & set(ran) and one in writers_of(stage.reads)
-            ):
-                ran.append(one)
-        with started(shared, Sources()) as this:
-            this.pipeline(ran)
-            this.stage(stage)
+    Own = inputs_of([*ancestors(stage), stage])
+
+    def command(content: Own, shared: Shared) -> None:  # type: ignore[valid-type]
+        from serendip.stages.content_runs import run_up_to
+
+        with started(with_content(shared, vars(content)), Sources()) as this:
+            run_up_to(this, stage)
         conclude(shared, f"The tables are in {this.warehouse.location}.")
 
-    files = {file for one in (*_before(stage), stage) for file in one.files}
-    options = {
-        name: Annotated[str | None, input_path(text)]
-        for name, text in _INPUTS.items()
-        if f"content.{name}" in files
-    }
-    if "pairs" in options:
-        options["by_tags"] = Annotated[
-            bool | None, Option("--by-tags", help="Go by tags, even if a model is saved.")
-        ]
-    P = inspect.Parameter
-    command.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-        [P("shared", P.KEYWORD_ONLY, annotation=Shared)]
-        + [P(name, P.KEYWORD_ONLY, default=None, annotation=kind) for name, kind in options.items()]
-    )
-    app.command(stage.name.removeprefix("sylar "), help=stage.summary)(with_options(command))
+    app.command(stage.short_name, help=stage.summary, rich_help_panel="Stages")(with_options(command))
 
 
 for _stage in CONTENT_STAGES.values():
-    _add_command(_stage)
+    if _stage.writes:
+        _add_command(_stage)

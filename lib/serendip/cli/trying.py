@@ -33,7 +33,6 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     from serendip.report.person import sample_user
     from serendip.sources.places import ONE_REGION
     from serendip.synthetic import write_city
-    from serendip.warehouse.delivering import report_place
 
     shared = replace(shared, warehouse=shared.warehouse or (None if shared.schema else _DEMO_WAREHOUSE))
     shared = replace(shared, set=["report.sample_user=true", *(shared.set or ())])
@@ -42,7 +41,7 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
         TemporaryDirectory() as folder,
         started(shared, Sources(write_city(Path(folder), seed=seed).checkins)) as this,
     ):
-        _refuse_real_data(this.warehouse)
+        refuse_real_data(this.warehouse, "checkins")
         this.run_id += DEMO_MARK
         this.pipeline(list(STAGES.values()))
     user = sample_user(this.warehouse, ONE_REGION) or "u1"
@@ -50,13 +49,11 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     show_explanations(user, [one._replace(entries=one.entries[:5]) for one in explain(this.warehouse, user)])
     say()
     _show_metrics(this.warehouse, max(shared.settings.evaluate.cutoffs))
-    where = f"--schema {shared.schema}" if shared.schema else f"--warehouse {shared.warehouse}"
     say(
         f"\nThe tables are in {this.warehouse.location}. "
-        f"For the whole list: serendip explain --user {user} {where}"
+        f"For the whole list: serendip explain --user {user} {shared.where}"
     )
-    if place := report_place(this.warehouse, shared.settings):
-        say(f"Open the report: {place}", "bold")
+    point_to_report(this.warehouse, shared)
 
 
 @app.command(rich_help_panel="First steps")
@@ -97,12 +94,21 @@ def doctor(shared: Shared) -> None:
             raise Exit(1) from None
 
 
-def _refuse_real_data(warehouse: "Warehouse") -> None:
-    state = warehouse.state("checkins")
-    if state and not (state.stamp and state.stamp.run_id.endswith(DEMO_MARK)):
-        raise WarehouseError(
-            f"{warehouse.location} holds check-ins, which the demo would replace. Choose another --warehouse."
-        )
+def refuse_real_data(warehouse: "Warehouse", *tables: str) -> None:
+    for table in tables:
+        state = warehouse.state(table)
+        if state and not (state.stamp and state.stamp.run_id.endswith(DEMO_MARK)):
+            raise WarehouseError(
+                f"The demo would replace {warehouse.place(table)}, which is not its own. "
+                "Choose another --warehouse."
+            )
+
+
+def point_to_report(warehouse: "Warehouse", shared: Shared) -> None:
+    from serendip.warehouse.delivering import report_place
+
+    if place := report_place(warehouse, shared.settings):
+        say(f"Open the report: {place}", "bold")
 
 
 def _show_metrics(warehouse: "Warehouse", n: int) -> None:

@@ -76,11 +76,11 @@ def forget(user: Annotated[str, Option(metavar="ID", help="The user's id.")], sh
     from serendip.stages.forgetting import forget
 
     with started(shared, Sources()) as this:
-        had_checkins = forget(this, user)
+        was_known = forget(this, user)
     found = (
         "The user is erased"
-        if had_checkins
-        else "That id has no check-ins here. It is erased wherever else it stood"
+        if was_known
+        else "That id has no check-ins or history here. It is erased wherever else it stood"
     )
     conclude(
         shared, f"{found}, and later ingests leave it out. `serendip run` brings the other lists up to date."

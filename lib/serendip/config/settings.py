@@ -9,7 +9,7 @@ from serendip.config.content.anomaly import AnomalySettings
 from serendip.config.content.feed import FeedSettings
 from serendip.config.content.identity import IdentitySettings, StorySettings
 from serendip.config.content.inputs import ContentColumns, ContentSettings
-from serendip.config.content.listening import HistorySettings
+from serendip.config.content.listening import HistorySettings, PlaylistSettings
 from serendip.config.content.locality import GeotagSettings, SuitabilitySettings
 from serendip.config.content.music import AudioSettings, SynthesisSettings
 from serendip.config.content.ratings import RatingSettings, ReceptivenessSettings
@@ -125,6 +125,7 @@ class Settings(Section):
     receptiveness: ReceptivenessSettings = ReceptivenessSettings()
     anomaly: AnomalySettings = AnomalySettings()
     feed: FeedSettings = FeedSettings()
+    playlists: PlaylistSettings = PlaylistSettings()
 
     @property
     def evaluated_models(self) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from pyarrow import csv, parquet
 
 from serendip.errors import InputError
+from serendip.lookup.playlists import FORMATS, playlists_of
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.delivering import deliver
 from serendip.warehouse.tables import TABLES, known_table
@@ -21,16 +22,24 @@ _SHEET_ROWS = 1_048_576
 _CELL_LENGTH = 32_767
 
 
-def export(warehouse: Warehouse, table: str, output: str | os.PathLike[str]) -> int:
-    """Writes `table` in the format of `output`'s suffix, and returns the number of rows."""
+def export(warehouse: Warehouse, table: str, output: str | os.PathLike[str], user: str | None = None) -> int:
+    """Writes `table`, or one `user`'s rows, in the format of `output`'s suffix. Returns how many."""
     path, schema = Path(output).expanduser(), TABLES[known_table(table)].arrow
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"Cannot tell the format of {path}. End its name in one of {', '.join(_WRITERS)}.")
+    suffix, formats = path.suffix.lower(), [*_WRITERS, *(FORMATS if table == "playlists" else ())]
+    if suffix not in formats:
+        raise InputError(f"Cannot tell the format of {path}. End its name in one of {', '.join(formats)}.")
+    if user is not None and "user_id" not in schema.names:
+        raise InputError(f"The table {table} has no user_id. Leave out --user.")
     warehouse.written(table)
-    write, sizes = _WRITERS[path.suffix.lower()], []
+    if suffix in FORMATS:
+        playlists = playlists_of(warehouse, user)
+        text = FORMATS[suffix](playlists)
+        deliver(str(output), lambda file: file.write_text(text, encoding="utf-8"))
+        return sum(len(playlist["entries"]) for playlist in playlists)
+    write, sizes = _WRITERS[suffix], []
 
     def pieces() -> Iterable[pa.Table]:
-        for piece in warehouse.scan(table):
+        for piece in warehouse.scan(table, where=None if user is None else {"user_id": [user]}):
             sizes.append(len(piece))
             yield piece.cast(schema)
 

@@ -7,6 +7,7 @@ from serendip.config import Settings
 from serendip.report.census import data_section, method_section, read_sizes, summary
 from serendip.report.comparing import Tile, models_section, tiles, trade_off
 from serendip.report.findings import Finding, findings
+from serendip.report.journeys import sample_listener
 from serendip.report.lengths import lengths_section
 from serendip.report.locality import content_headline, content_sections, content_summary
 from serendip.report.parts import Figure, Section, Table
@@ -19,12 +20,15 @@ from serendip.report.sweeps import read_sweeps
 from serendip.report.tuning import tuning_section
 from serendip.stages.registry import DEMO_MARK
 from serendip.warehouse.base import Warehouse
+from serendip.warehouse.state import TableState
 
 _REMEDIES = {
     "metrics": "serendip evaluate",
     "tuning": "serendip tune",
     "suitability": "serendip sylar suitability",
     "document_music": "serendip sylar synthesis",
+    "identities": "serendip sylar identity",
+    "playlists": "serendip sylar run",
 }
 _SHAPE_LISTS = ("alpha", "fallback", "privacy", "models", "tuned")
 
@@ -53,13 +57,23 @@ class Report(NamedTuple):
 
 
 def build_report(warehouse: Warehouse, settings: Settings, user: str | None = None) -> Report:
-    content = [state for table in ("documents", "tracks") if (state := warehouse.state(table))]
+    listener = sample_listener(warehouse) if user is None and settings.report.sample_user else user
+    content = [state for table in ("documents", "tracks", "playlists") if (state := warehouse.state(table))]
     if content and not warehouse.state("pois"):
-        time = max(state.time for state in content)
-        summaries, headline = content_summary(warehouse), content_headline(warehouse)
         return Report(
-            time, False, summaries, _warnings(warehouse), [headline], [], None, content_sections(warehouse)
+            time=max(state.time for state in content),
+            is_synthetic=_is_demo(content[0]),
+            summary=content_summary(warehouse),
+            warnings=_warnings(warehouse),
+            findings=[content_headline(warehouse)],
+            tiles=[],
+            lead=None,
+            sections=content_sections(warehouse, listener),
         )
+    if user is not None and not _has_rows(warehouse, "playlists", user):
+        listener = None
+    elif user is not None and not _has_rows(warehouse, "incidence", user):
+        user = None
     ingested = warehouse.written("pois")
     sizes, results, sweeps = read_sizes(warehouse), read_results(warehouse, settings), read_sweeps(warehouse)
     sweeps.sort(key=lambda sweep: sweep.model != results.chosen)
@@ -76,12 +90,12 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
         sections.append(regions_section(sizes, results, sweeps))
     sections += [
         person_section(warehouse, settings, user),
-        *content_sections(warehouse),
+        *content_sections(warehouse, listener),
         method_section(warehouse),
     ]
     return Report(
         time=(warehouse.state("metrics") or ingested).time,
-        is_synthetic=bool(ingested.stamp and ingested.stamp.run_id.endswith(DEMO_MARK)),
+        is_synthetic=_is_demo(ingested),
         summary=summary(sizes) + ([f"lists of {results.n}"] if results.models else []),
         warnings=_warnings(warehouse),
         findings=findings(results, sweeps),
@@ -89,6 +103,14 @@ def build_report(warehouse: Warehouse, settings: Settings, user: str | None = No
         lead=trade_off(results, colours),
         sections=sections,
     )
+
+
+def _is_demo(state: TableState) -> bool:
+    return bool(state.stamp and state.stamp.run_id.endswith(DEMO_MARK))
+
+
+def _has_rows(warehouse: Warehouse, table: str, user: str) -> bool:
+    return bool(warehouse.state(table) and len(warehouse.fetch(table, ["user_id"], {"user_id": [user]})))
 
 
 def _warnings(warehouse: Warehouse) -> list[str]:

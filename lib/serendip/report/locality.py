@@ -1,8 +1,10 @@
 """SyLAR's part of the report: which news suits which place, and how well music is matched."""
 
 from collections import Counter
+from typing import Any
 
 from serendip.report.findings import Finding
+from serendip.report.journeys import identity_section, playlist_section
 from serendip.report.parts import Column, Section, Table
 from serendip.report.reading import counts_of
 from serendip.warehouse.base import Warehouse
@@ -16,6 +18,11 @@ _MEASURES = {
     "f1": "F1",
     "false_positive_rate": "False positive rate",
 }
+_KINDS = {
+    "typical": "are typical of their place",
+    "unusual": "are unusual there",
+    "surprise": "are surprises",
+}
 _COUNTED = {"documents": "document", "toponyms": "place name", "places": "target place", "tracks": "track"}
 
 
@@ -26,25 +33,29 @@ def content_summary(warehouse: Warehouse) -> list[str]:
 
 
 def content_headline(warehouse: Warehouse) -> Finding:
+    if warehouse.state("playlists"):
+        kinds = _totals(warehouse, "playlists", "kind")
+        stories = ", ".join(f"{kinds[kind,]:,} {words}" for kind, words in _KINDS.items())
+        title = counted(_totals(warehouse, "playlists", "rank")[1,], "playlist")
+        return Finding(f"{title} of local stories and music", f"Of the stories, {stories}." if kinds else "")
     if not warehouse.state("suitability"):
-        return Finding(
-            "News and music", "Run serendip sylar suitability to see which news suits which place."
-        )
+        return Finding("News and music", "Run serendip sylar run for playlists.")
     pairs = counted(warehouse.count("suitability"), "pair")
     return Finding("News for each place", f"{pairs} of a document and a place suit each other.")
 
 
-def content_sections(warehouse: Warehouse) -> list[Section]:
+def content_sections(warehouse: Warehouse, listener: str | None) -> list[Section]:
     sections = [
         Section("news", "News", "", [_places(warehouse), _suitability_scores(warehouse)]),
         Section("music", "Music", "", [_verdicts(warehouse), _synthesis_scores(warehouse)]),
     ]
     filled = (section._replace(tables=[one for one in section.tables if one.rows]) for section in sections)
-    return [section for section in filled if section.tables]
+    playlist = [playlist_section(warehouse, listener)] if warehouse.state("playlists") else []
+    return [*identity_section(warehouse), *playlist, *(section for section in filled if section.tables)]
 
 
-def _totals(warehouse: Warehouse, table: str, *keys: str) -> Counter[tuple[str, ...]]:
-    totals: Counter[tuple[str, ...]] = Counter()
+def _totals(warehouse: Warehouse, table: str, *keys: str) -> Counter[tuple[Any, ...]]:
+    totals: Counter[tuple[Any, ...]] = Counter()
     for row in counts_of(warehouse, table, keys) if warehouse.state(table) else ():
         totals[tuple(row[key] for key in keys)] += row["count_all"]
     return totals

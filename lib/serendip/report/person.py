@@ -8,7 +8,8 @@ import pyarrow.compute as pc
 from serendip.config import Settings
 from serendip.lookup.explaining import explain
 from serendip.lookup.places import allowed_places, guards_for
-from serendip.report.maps import Pin, place_map
+from serendip.report.canvas import Pin
+from serendip.report.maps import place_map
 from serendip.report.parts import Column, Figure, Panel, Section, Table
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted

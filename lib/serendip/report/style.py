@@ -15,7 +15,7 @@ GREEN = "#0b8a6a"
 RED = "#c9431b"
 AMBER = "#e8960c"
 
-_OTHERS = (BLUE, AMBER, GREEN, "#7048e8", "#22b8cf", "#8a5a2b", "#82b020", INK)
+PALETTE = (BLUE, AMBER, GREEN, "#7048e8", "#22b8cf", "#8a5a2b", "#82b020", INK)
 
 _CONFIG = {
     "font": "Inter, system-ui, Helvetica, Arial, sans-serif",
@@ -48,7 +48,7 @@ _CONFIG = {
 
 def colours_of(models: Iterable[str], chosen: str) -> dict[str, str]:
     """The chosen model stands out, and the baseline stands back."""
-    fixed, others = {BASELINE: GREY, chosen: ACCENT}, cycle(_OTHERS)
+    fixed, others = {BASELINE: GREY, chosen: ACCENT}, cycle(PALETTE)
     ordered = sorted(set(models), key=lambda model: (model != chosen, model == BASELINE, model))
     return {model: fixed.get(model) or next(others) for model in ordered}
 

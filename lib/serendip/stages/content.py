@@ -11,10 +11,11 @@ def _stage(
     reads: str = "",
     uses: str = "",
     settings: str = "",
+    needs: str = "",
     files: str = "",
 ) -> Stage:
     """Spaces separate the names. Each of `files` is a setting under `content`, unless it has a dot."""
-    paths = tuple(file if "." in file else f"content.{file}" for file in files.split())
+    paths = tuple(file if "." in file else f"content.{file}" for file in f"{needs} {files}".split())
     reads_files = any(path.startswith("content.") for path in paths)
     return Stage(
         f"sylar {name}",
@@ -24,6 +25,7 @@ def _stage(
         settings=(*(("input", "content_columns") if reads_files else ()), *settings.split()),
         files=paths,
         uses=tuple(uses.split()),
+        needs=needs or None,
         on_request=True,
         module=f"serendip.sylar.stages.{name.replace('-', '_')}",
     )
@@ -35,7 +37,7 @@ CONTENT_STAGES = {
         _stage(
             "ingest",
             "Read articles from files or a table.",
-            files="documents",
+            needs="documents",
             writes="document_rejects documents",
         ),
         _stage(
@@ -51,14 +53,15 @@ CONTENT_STAGES = {
             "Decide which article suits which place, and why.",
             reads="documents toponyms entities",
             settings="suitability",
-            files="places sites labels corpus",
+            needs="places",
+            files="sites labels corpus",
             writes="place_rejects places suitability suitability_scores",
         ),
         _stage(
             "audio-features",
             "Measure 33 features of each track's sound.",
             settings="audio",
-            files="tracks",
+            needs="tracks",
             writes="track_rejects tracks track_features",
         ),
         _stage(
@@ -84,14 +87,14 @@ CONTENT_STAGES = {
             reads="documents identities document_identities",
             uses="toponyms",
             settings="stories",
-            files="places",
+            needs="places",
             writes="story_rejects place_stories",
         ),
         _stage(
             "history",
             "Read what users have heard and rated.",
             settings="history",
-            files="history",
+            needs="history",
             writes="history_rejects history",
         ),
         _stage(
@@ -123,7 +126,8 @@ CONTENT_STAGES = {
             "profiles",
             "Read users' homes, visited places, employers and schools.",
             settings="geotag",
-            files="profiles geotag.gazetteer",
+            needs="profiles",
+            files="geotag.gazetteer",
             writes="profile_rejects profiles",
         ),
         _stage(
@@ -131,8 +135,24 @@ CONTENT_STAGES = {
             "Rank the posts of each user's friends.",
             uses="profiles",
             settings="feed as_of",
-            files="posts friendships interactions",
+            needs="posts",
+            files="friendships interactions",
             writes="feed_rejects relevant_locations feed",
+        ),
+        _stage(
+            "playlists",
+            "Make a playlist of stories and music for each listener's place or route.",
+            reads="documents toponyms entities document_terms identities document_identities "
+            "document_music area_music areas",
+            uses="profiles history receptiveness track_surprises",
+            settings="playlists suitability ratings feed",
+            needs="listeners",
+            writes="listener_rejects stops playlists",
+        )._replace(always=True),
+        _stage("report", "Write the findings as one HTML file.", reads="documents", writes="")._replace(
+            optional=True,
+            follows=("sylar suitability", "sylar stories", "sylar feed", "sylar playlists"),
+            module="serendip.report.publishing",
         ),
     )
 }

@@ -5,45 +5,64 @@ from pyspark.sql import functions as F
 
 from serendip.stages.forgotten import Forgotten
 from serendip.stages.freshness import Snapshot
-from serendip.stages.registry import STAGES
+from serendip.stages.registry import CONTENT_STAGES, STAGES, Stage
 from serendip.stages.runner import Run
 from serendip.warehouse.delivering import remove_report
 from serendip.warehouse.state import Revision, Stamp, TableState
-from serendip.warehouse.tables import TABLES
+from serendip.warehouse.tables import TABLES, USER_COLUMNS
 
-_USER_COLUMNS = ("user_id", "neighbour_id")
 # A table without any of these can name neither a person nor a place that they alone visited.
-_TELLING = {*_USER_COLUMNS, "poi_id", "poi_a", "row"}
+_TELLING = {*USER_COLUMNS, "poi_id", "poi_a", "row"}
 
 
 def forget(run: Run, user: str) -> bool:
-    """Returns whether the user had check-ins. Safe to repeat, which also finishes one that was cut short.
+    """Returns whether the user was known. Safe to repeat, which also finishes one that was cut short.
 
     The hash is stored first, so the user stays out of later ingests whatever happens next. The id only ever
     stands in a DataFrame, never in a predicate, which Delta would record in its log.
     """
     warehouse = run.warehouse
     with run.opened(exclusive=True):
-        for table in STAGES["ingest"].writes:
-            warehouse.written(table)
+        of_checkins, of_content = (
+            Snapshot(warehouse).states(_telling(stages)) for stages in (STAGES, CONTENT_STAGES)
+        )
+        if of_checkins or not of_content:
+            for table in STAGES["ingest"].writes:
+                warehouse.written(table)
         started = run.begin("forget")
-        written_tables = (table for stage in STAGES.values() for table in stage.writes)
-        tables = [table for table in written_tables if _TELLING & set(TABLES[table].columns)]
-        states = Snapshot(warehouse).states(tables)
         forgotten = Forgotten.load(warehouse).add(warehouse, user)
         person = warehouse.spark.createDataFrame([(user,)], "forgotten string")
-        home = _regions_with(person, warehouse.read("checkins"))
-        written = _erase_ingested(run, states, person, forgotten, home)
-        for table in states.keys() - set(STAGES["ingest"].writes):
-            rows = warehouse.read(table)
+        home = _regions_with(person, warehouse.read("checkins")) if of_checkins else []
+        written = _erase_ingested(run, of_checkins, person, forgotten, home) if of_checkins else {}
+        for table in of_checkins.keys() - written.keys():
+            rows, state = warehouse.read(table), of_checkins[table]
             if regions := _regions_with(person, rows):
                 rest = _without(person, rows.where(F.col("region").isin(regions)))
-                stamp = states[table].stamped_by(run.run_id)
-                written[table] = warehouse.patch(table, rest, stamp, regions, states[table])
-        warehouse.purge(tables)
+                written[table] = warehouse.patch(table, rest, state.stamped_by(run.run_id), regions, state)
+        erased = _erase_content(run, of_content, forgotten)
+        warehouse.purge([*of_checkins, *of_content])
         remove_report(warehouse, run.settings)
-        run.record("forget", started, written)
-    return bool(home)
+        run.record("forget", started, written | erased)
+    return bool(home or erased)
+
+
+def _telling(stages: dict[str, Stage]) -> list[str]:
+    return [
+        table for stage in stages.values() for table in stage.writes if _TELLING & set(TABLES[table].columns)
+    ]
+
+
+def _erase_content(run: Run, states: dict[str, TableState], forgotten: Forgotten) -> dict[str, TableState]:
+    written = {}
+    for table, state in states.items():
+        rows = run.warehouse.read(table)
+        is_rejects = "row" in rows.columns
+        if not rows.where(
+            forgotten.is_named_in(F.col("row")) if is_rejects else forgotten.is_in(rows)
+        ).isEmpty():
+            rest = forgotten.erased_from(rows) if is_rejects else forgotten.left_out_of(rows)
+            written[table] = run.warehouse.write(table, rest, state.stamped_by(run.run_id))
+    return written
 
 
 def _erase_ingested(
@@ -72,13 +91,13 @@ def _erase_ingested(
 
 def _regions_with(person: DataFrame, rows: DataFrame) -> list[str]:
     regions: set[str] = set()
-    for column in set(_USER_COLUMNS) & set(rows.columns):
+    for column in USER_COLUMNS & set(rows.columns):
         theirs = rows.join(F.broadcast(person), rows[column] == person["forgotten"], "semi")
         regions |= {row.region for row in theirs.select("region").distinct().collect()}
     return sorted(regions)
 
 
 def _without(person: DataFrame, rows: DataFrame) -> DataFrame:
-    for column in set(_USER_COLUMNS) & set(rows.columns):
+    for column in USER_COLUMNS & set(rows.columns):
         rows = rows.join(F.broadcast(person), F.col(column) == F.col("forgotten"), "anti")
     return rows

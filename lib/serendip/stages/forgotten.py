@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 
 from serendip.errors import SettingsError
 from serendip.warehouse.base import Warehouse
-from serendip.warehouse.tables import TABLES
+from serendip.warehouse.tables import TABLES, USER_COLUMNS
 
 KEY_VARIABLE = "SERENDIP_FORGET_KEY"
 ERASED_ROW = "(erased)"
@@ -56,6 +56,14 @@ class Forgotten(NamedTuple):
 
     def includes(self, user: Column) -> Column:
         return F.sha2(F.concat(F.lit(self._prefix), user), 256).isin(self.hashes)
+
+    def is_in(self, rows: DataFrame) -> Column:
+        """Whether a row is a forgotten user's, or is about one."""
+        users = [self.includes(F.col(name)) for name in sorted(USER_COLUMNS & set(rows.columns))]
+        return F.coalesce(F.array_contains(F.array(F.lit(False), *users), True), F.lit(False))
+
+    def left_out_of(self, rows: DataFrame) -> DataFrame:
+        return rows.where(~self.is_in(rows)) if self.hashes else rows
 
     def is_named_in(self, row: Column) -> Column:
         """Whether any field of a raw row, cut in any usual way, is a forgotten user's id."""

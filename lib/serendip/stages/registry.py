@@ -1,6 +1,7 @@
 """Every stage, in an order in which they can run. This list feeds the commands, jobs, DAG and bundle."""
 
 from collections.abc import Container, Iterable
+from functools import cache
 
 from serendip.stages.content import CONTENT_STAGES
 from serendip.stages.stage import Stage
@@ -112,3 +113,11 @@ def upstream(stage: Stage, among: Container[str]) -> list[str]:
     """The stages of a job that must have ended before `stage` starts."""
     names = [*(writer.name for writer in writers_of((*stage.reads, *stage.uses))), *stage.follows]
     return [name for name in names if name in among]
+
+
+@cache
+def ancestors(stage: Stage, *, needed: bool = False) -> list[Stage]:
+    """In order, the stages whose tables `stage` may depend on, or only those that are `needed`."""
+    parents = writers_of(stage.reads if needed else (*stage.reads, *stage.uses))
+    found = {*parents, *(one for parent in parents for one in ancestors(parent, needed=needed))}
+    return [one for one in EVERY_STAGE.values() if one in found]

@@ -53,7 +53,7 @@ class Run:
                 stages = [stage for stage in stages if not stage.ingests]
             for stage in stages:
                 try:
-                    self._run(stage, skip_current=not force, patch=not force)
+                    self._run(stage, skip_current=not (force or stage.always), patch=not force)
                 except MissingDataError as error:
                     if not stage.optional:
                         raise

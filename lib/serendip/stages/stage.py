@@ -8,7 +8,8 @@ class Stage(NamedTuple):
 
     It needs the tables that it `reads`, and `uses` others if they are there. `run` leaves out an `optional`
     stage that the data cannot serve, and one `on_request` unless asked. It `follows` the stages whose results
-    it only shows. Its `module` has its `run`.
+    it only shows. It cannot run without the input that it `needs`. One that is `always` run reads files that
+    no setting names. Its `module` has its `run`.
     """
 
     name: str
@@ -18,10 +19,16 @@ class Stage(NamedTuple):
     settings: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
+    needs: str | None = None
+    always: bool = False
     optional: bool = False
     on_request: bool = False
     follows: tuple[str, ...] = ()
     module: str | None = None
+
+    @property
+    def short_name(self) -> str:
+        return self.name.removeprefix("sylar ")
 
     @property
     def ingests(self) -> bool:

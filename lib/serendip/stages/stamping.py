@@ -7,9 +7,10 @@ from serendip.config import Inputs, Settings
 from serendip.models import model_class
 from serendip.models.base import Learner
 from serendip.stages.carried import tuned_values
-from serendip.stages.registry import Stage
+from serendip.stages.registry import CONTENT_STAGES, Stage
 from serendip.warehouse.base import Warehouse
 from serendip.warehouse.state import Revision, Stamp, TableState, digest
+from serendip.warehouse.tables import TABLES
 
 
 def stamp_for(
@@ -55,11 +56,14 @@ def _circumstances(stage: Stage, warehouse: Warehouse, settings: Settings, input
     paths = [path for value in given for path in (value if isinstance(value, tuple) else [value])]
     models = {"recommend": [settings.model], "evaluate": settings.evaluated_models}.get(stage.name, ())
     learns = any(issubclass(model_class(name), Learner) for name in models)
+    is_personal = stage.name in CONTENT_STAGES and any(
+        "user_id" in TABLES[table].columns for table in stage.writes
+    )
     return (
         [path and fingerprint(warehouse.spark, Inputs(path)) for path in paths],
         "tuned" in stage.settings and settings.tuned and list(tuned_values(warehouse).items()),
-        # What is learned across regions must be learned again without a forgotten person.
-        learns and len(warehouse.records("forgotten")),
+        # What is learned across regions or listeners must be learned again without a forgotten person.
+        (learns or is_personal) and len(warehouse.records("forgotten")),
         # The first category ever changes which models can run.
         "category_similarity" in stage.reads and warehouse.count("category_similarity") > 0,
     )

@@ -14,6 +14,7 @@ _ARROW_TYPES = {
     "timestamp": pa.timestamp("us", "UTC"),
     "array<int>": pa.list_(pa.int32()),
     "array<float>": pa.list_(pa.float32()),
+    "array<double>": pa.list_(pa.float64()),
     "map<string,bigint>": pa.map_(pa.string(), pa.int64()),
 }
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 FORMAT_VERSION = 1
+USER_COLUMNS = {"user_id", "neighbour_id", "author_id", "friend_id"}
 
 _DETAILS = {"timestamp", "utc_offset_minutes", "part", "name", "category", "latitude", "longitude", "reason"}
 

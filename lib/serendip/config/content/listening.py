@@ -1,12 +1,13 @@
-"""The settings of `sylar history`, `sylar listeners` and `sylar playlists`."""
+"""The settings of `sylar history` and `sylar playlists`."""
 
 from typing import Annotated
 
-from pydantic import AfterValidator, FiniteFloat
+from pydantic import AfterValidator, Field, FiniteFloat
 
 from serendip.config.content.columns import PositionColumns
+from serendip.config.content.locality import Kilometres, Share
 from serendip.config.input import ColumnChoice
-from serendip.config.section import Section
+from serendip.config.section import Count, Section
 
 
 class ListenerColumns(PositionColumns):
@@ -38,3 +39,11 @@ class HistorySettings(Section):
     """The lowest and the highest rating that a user can give."""
 
     scale: Annotated[tuple[FiniteFloat, FiniteFloat], AfterValidator(_rising)] = (1, 5)
+
+
+class PlaylistSettings(Section):
+    """How long a playlist is, how much of it may surprise, and who counts as a local."""
+
+    length: Annotated[Count, Field(le=200)] = 12
+    surprise_share: Share = 1 / 3
+    local_km: Kilometres = 50

@@ -1,9 +1,12 @@
 """The values in SyLAR's inputs, as people write them. None of these expressions can fail."""
 
+from pathlib import Path
+
 import pandas as pd
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
+from serendip.config.input import URI
 from serendip.sources.values import is_position, number
 
 
@@ -58,3 +61,11 @@ def off_scale(name: str, scale: tuple[float, float], setting: str) -> Column:
     """The fault of a value that is not a `rating`."""
     fault = f"{name} is not from {scale[0]:g} to {scale[1]:g}, which {setting} sets"
     return F.when(F.col(name).isNotNull() & rating(name, scale).isNull(), fault)
+
+
+def resolved(path: Column, in_files: bool) -> Column:
+    """A relative path starts at the folder of the file that lists it, or else at the working directory."""
+    address = F.replace(F.regexp_replace("source", r"^file:(//)?|[^/]*$", ""), F.lit("+"), F.lit("%2B"))
+    folder = F.try_url_decode(address) if in_files else F.lit(f"{Path.cwd()}/")
+    relative = F.concat(folder, F.translate(path, "\\", "/"))
+    return F.when(path.rlike(rf"^(/|[A-Za-z]:\\|{URI.pattern})"), path).otherwise(relative)

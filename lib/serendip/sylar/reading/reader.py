@@ -23,7 +23,7 @@ from serendip.wording import counted
 
 # A file up to this size is searched throughout for line breaks within values; a larger one, at its start.
 _SEARCHED_BYTES = 64 * 2**20
-_VERBATIM = {"path", "latitude", "longitude", "suits", "timestamp", "plays", "rank", "score"}
+_VERBATIM = {"path", "route", "latitude", "longitude", "suits", "timestamp", "plays", "rank", "score"}
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
-from serendip.config.input import URI
 from serendip.errors import InputError
 from serendip.sources.columns import Wanted
 from serendip.sources.reader import reading
@@ -55,7 +53,7 @@ def tracks_in_table(opened: Opened, wanted: WantedWithFeatures, in_files: bool) 
         found = _feature_names(rows, roles, chosen) if roles else []
     names = found if chosen or "path" in opened.absent else []
     described = {
-        "path": _resolved(F.col("path"), in_files),
+        "path": cells.resolved(F.col("path"), in_files),
         "title": F.col("title"),
         "artist": F.col("artist"),
         "tags": F.nullif(F.array_join(cells.items(F.col("tags")), ", "), F.lit("")),
@@ -118,11 +116,3 @@ def _on_features(names: list[str], used: bool) -> str:
     if used:
         return f"Read {counted(len(names), 'ready feature')}: {shown}. {_SETTING} chooses them."
     return f"Features come from the audio files. To use columns such as {shown} instead, set {_SETTING}."
-
-
-def _resolved(path: Column, in_files: bool) -> Column:
-    """A relative path starts at the folder of the file that lists it, or else at the working directory."""
-    address = F.replace(F.regexp_replace("source", r"^file:(//)?|[^/]*$", ""), F.lit("+"), F.lit("%2B"))
-    folder = F.try_url_decode(address) if in_files else F.lit(f"{Path.cwd()}/")
-    relative = F.concat(folder, F.translate(path, "\\", "/"))
-    return F.when(path.rlike(rf"^(/|[A-Za-z]:\\|{URI.pattern})"), path).otherwise(relative)

@@ -7,6 +7,7 @@ from pyspark.sql import DataFrame
 
 from serendip.config.content.locality import GeotagSettings
 from serendip.errors import SettingsError
+from serendip.stages.forgotten import Forgotten
 from serendip.stages.job import Job
 from serendip.sylar.reading.checking import Read
 from serendip.sylar.reading.reader import Reader
@@ -15,11 +16,12 @@ Method = Callable[[Reader, str], Read]
 
 
 class StageInputs:
-    """`rejects` names the table that gets the rows that cannot be used."""
+    """`rejects` names the table that gets the rows that cannot be used. Forgotten users are left out."""
 
     def __init__(self, job: Job, rejects: str) -> None:
         self._job, self._table = job, rejects
         self._reader = Reader(job.spark, job.settings.input, job.settings.content_columns, job.keep)
+        self._forgotten = Forgotten.load(job.warehouse)
         self._rejects = [job.warehouse.frame_of(rejects, None)]
 
     def needed(self, name: str, method: Method) -> DataFrame:
@@ -33,10 +35,10 @@ class StageInputs:
         read = method(self._reader, path)
         self._job.counts.update({f"{name}_{key}": count for key, count in read.accounting.counts().items()})
         self.reject(read.rejects, [f"{name.capitalize()}: {read.accounting}", *read.notes])
-        return read.rows
+        return self._forgotten.left_out_of(read.rows)
 
     def reject(self, rows: DataFrame, notes: list[str]) -> None:
-        self._rejects.append(rows)
+        self._rejects.append(self._forgotten.erased_from(rows))
         for note in notes:
             self._job.say(note.replace("The rejects table", f"The table {self._table}"))
 

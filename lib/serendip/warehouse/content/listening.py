@@ -9,4 +9,22 @@ HISTORY = Table(
     "came to it.",
 )
 
-TABLES = {"history": HISTORY, "history_rejects": REJECTS}
+STOPS = Table(
+    "user_id string, stop int, km double, latitude double, longitude double",
+    "A listener's place, or one of the evenly spaced points of their route.",
+)
+PLAYLISTS = Table(
+    "user_id string, rank int, km double, doc_id string, title string, location string, latitude double, "
+    "longitude double, distance_km double, kind string, score double, track_id string, "
+    "is_surprising_track boolean, reason string",
+    "One story of a playlist, with its music. km is how far along the route it plays. kind is typical, "
+    "unusual or surprise.",
+)
+
+TABLES = {
+    "history": HISTORY,
+    "history_rejects": REJECTS,
+    "stops": STOPS,
+    "playlists": PLAYLISTS,
+    "listener_rejects": REJECTS,
+}

@@ -1,0 +1,76 @@
+"""A track for each story of a playlist: one that fits first of all, and then one not yet played."""
+
+from pyspark.sql import Column, DataFrame, Window
+from pyspark.sql import functions as F
+
+from serendip.sylar.synthesis.areas import with_nearest_area
+
+_TRACK = "struct<track_id:string,music:string,is_surprising_track:boolean>"
+
+
+def options_for(
+    entries: DataFrame, document_music: DataFrame, area_music: DataFrame, areas: DataFrame
+) -> DataFrame:
+    """For each user_id and rank, tracks with a `tier`: the story's matches, its area's, and neutral ones."""
+    verdict, key = F.col("verdict"), ["user_id", "rank", "doc_id"]
+    choice = ["track_id", F.col("rank").alias("place"), "verdict", "reason"]
+    own = entries.select(key).join(document_music.select("doc_id", *choice), "doc_id")
+    unmatched = entries.join(document_music.where(verdict == "matched").select("doc_id"), "doc_id", "anti")
+    of_the_area = (
+        with_nearest_area(unmatched.select(*key, "latitude", "longitude"), areas.toArrow())
+        .join(area_music.where(verdict == "matched").select("area_id", *choice), "area_id")
+        .join(own.where(verdict == "unsuitable").select(*key, "track_id"), [*key, "track_id"], "anti")
+    )
+
+    def tier(number: int, rows: DataFrame, label: str) -> DataFrame:
+        music = F.concat(F.lit(label), "reason").alias("music")
+        return rows.select("user_id", "rank", "track_id", "place", F.lit(number).alias("tier"), music)
+
+    return (
+        tier(0, own.where(verdict == "matched"), "Music: ")
+        .union(tier(1, of_the_area, "Music for the area: "))
+        .union(tier(2, own.where(verdict == "neutral"), "Music: "))
+    )
+
+
+def with_music(
+    entries: DataFrame, options: DataFrame, disliked: DataFrame, surprising: DataFrame
+) -> DataFrame:
+    """Adds `track_id`, `music` and `is_surprising_track`. Up to `surprises` tracks are `surprising` ones.
+
+    `disliked` has user_id and track_id, and `surprising` also the `surprise` in words.
+    """
+    pair, slot = ["user_id", "track_id"], ["user_id", "rank"]
+    best = (
+        options.join(disliked, pair, "anti")
+        .join(surprising, pair, "left")
+        .repartition("user_id")
+        .withColumn("best", F.min("tier").over(Window.partitionBy(*slot)))
+        .where(F.col("tier") == F.col("best"))
+        .groupBy(*slot)
+        .agg(F.collect_list(F.struct("place", "track_id", "music", "surprise")).alias("options"))
+    )
+    in_order = F.sort_array(F.collect_list(F.struct("rank", "options")))["options"]
+    tracks = (
+        entries.select(*slot, "surprises")
+        .join(best, slot, "left")
+        .groupBy("user_id", "surprises")
+        .agg(in_order.alias("slots"))
+        .select("user_id", F.posexplode(F.aggregate("slots", F.array().cast(f"array<{_TRACK}>"), _and_next)))
+        .select("user_id", (F.col("pos") + 1).alias("rank"), "col.*")
+    )
+    return entries.join(tracks, slot)
+
+
+def _and_next(played: Column, options: Column) -> Column:
+    """The least played option, then a surprise while there is room for one, then the best fit."""
+    has_room = F.size(F.filter(played, lambda track: track["is_surprising_track"])) < F.col("surprises")
+
+    def ranked(option: Column) -> Column:
+        plays = F.size(F.filter(played, lambda track: track["track_id"] == option["track_id"]))
+        surprises = option["surprise"].isNotNull() & has_room & (plays == 0)
+        music = F.concat_ws(". It may surprise: ", option["music"], F.when(surprises, option["surprise"]))
+        track = F.struct(option["track_id"], music, surprises).cast(_TRACK)
+        return F.struct(plays, ~surprises, option["place"], track.alias("track"))
+
+    return F.concat(played, F.array(F.array_min(F.transform(options, ranked))["track"]))
