@@ -54,7 +54,7 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     home = shared.warehouse if shared.warehouse and not URI.match(shared.warehouse) else _DEMO_WAREHOUSE
     say("Running SyLAR on synthetic articles and music.", "bold")
     given = write_content(Path(home, f"synthetic-{seed}").expanduser(), seed=seed)
-    shared = replace(shared, set=["report.sample_user=true", *(shared.set or ())])
+    shared = replace(shared, set=["report.sample_user=true", "identity.radius_km=60", *(shared.set or ())])
     with started(with_content(shared, dict(given)), Sources()) as this:
         this.run_id += DEMO_MARK
         run_all(this)

@@ -80,7 +80,7 @@ def test_stories_come_as_the_route_passes_them(made):
 def test_receptiveness_sets_how_many_stories_come_from_home(made):
     assert [doc[:3] for doc in made["emigrant"].doc_id] == ["wes", "far", "far", "wes"]
     assert list(made["emigrant"].kind) == ["typical", "surprise", "surprise", "typical"]
-    assert "from the listener's home" in made["emigrant"].reason.iloc[1]
+    assert "from your home" in made["emigrant"].reason.iloc[1]
     assert list(made["wary"].doc_id) == list(made["unknown"].doc_id)
 
 

@@ -8,11 +8,10 @@ from serendip.sylar.feed.scores import place_score
 
 # Each further story at one stop counts this much less, which spreads a playlist along its route.
 _CROWDING = 0.7
-_LISTENER = Window.partitionBy("user_id")
 
 
 def _place_by(*order: Column | str) -> Column:
-    return F.row_number().over(_LISTENER.orderBy(*order, "doc_id"))
+    return F.row_number().over(Window.partitionBy("user_id").orderBy(*order, "doc_id"))
 
 
 def _with_worth(candidates: DataFrame) -> DataFrame:
@@ -76,7 +75,9 @@ def _in_order(chosen: DataFrame) -> DataFrame:
     place = F.row_number().over(
         Window.partitionBy("user_id", is_own).orderBy("km", F.desc("worth"), "doc_id")
     )
-    interval = F.count_if(~is_own).over(_LISTENER) / (F.count_if(is_own).over(_LISTENER) + 1)
+    interval = F.count_if(~is_own).over(Window.partitionBy("user_id")) / (
+        F.count_if(is_own).over(Window.partitionBy("user_id")) + 1
+    )
     return chosen.withColumn("place", F.when(is_own, place * interval + 0.5).otherwise(place)).withColumn(
         "rank", _place_by("place", is_own, F.desc("worth"))
     )

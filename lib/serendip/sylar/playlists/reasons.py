@@ -3,7 +3,7 @@
 from pyspark.sql import Column
 from pyspark.sql import functions as F
 
-_TIES = {"home": "the listener's home", "current": "where the listener lives", "visited": "a place visited"}
+_TIES = {"home": "your home", "current": "where you live", "visited": "a place that you visited"}
 _TERMS_SHOWN = 3
 
 
@@ -28,8 +28,8 @@ def _setting() -> Column:
 def _surprise() -> Column:
     cause = (
         F.when(F.col("tie").isNotNull(), "A surprise from elsewhere")
-        .when(F.col("is_serendipitous"), "A surprise that the listener is predicted to like")
-        .otherwise("A surprise, unlike what the listener has heard")
+        .when(F.col("is_serendipitous"), "A surprise that you may well like")
+        .otherwise("A surprise, unlike what you have heard")
     )
     return F.when(F.col("is_surprise"), cause)
 
