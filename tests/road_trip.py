@@ -1,4 +1,4 @@
-"""LGL's news, and Interstate 94 from Minneapolis to Fargo."""
+"""LGL's news, and Interstate 71 from Cincinnati to Cleveland."""
 
 import json
 from xml.etree import ElementTree
@@ -7,7 +7,7 @@ import numpy as np
 
 from serendip.geography import km_of, unit_vectors
 
-ROUTE = [(44.98, -93.27), (45.56, -94.16), (45.89, -95.38), (46.28, -96.08), (46.88, -96.79)]
+ROUTE = [(39.10, -84.51), (39.62, -83.60), (39.96, -83.00), (40.76, -82.43), (41.50, -81.69)]
 
 
 def articles(reference):
@@ -30,9 +30,9 @@ def write_inputs(reference, folder):
     ]
     (folder / "news.jsonl").write_text("\n".join(map(json.dumps, rows)))
     line = {"type": "LineString", "coordinates": [point[::-1] for point in ROUTE]}
-    (folder / "i94.geojson").write_text(json.dumps(line))
+    (folder / "i71.geojson").write_text(json.dumps(line))
     music = reference / "data/content/audio"
-    return [f"--documents={folder}/news.jsonl", f"--tracks={music}", f"--listeners={folder}/i94.geojson"]
+    return [f"--documents={folder}/news.jsonl", f"--tracks={music}", f"--listeners={folder}/i71.geojson"]
 
 
 def km_off_route(article):

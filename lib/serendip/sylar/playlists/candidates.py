@@ -15,7 +15,8 @@ BREADTH = 8
 _HALF_NEAR_KM = 20
 # A state's or a county's point says little of where a story is set.
 _AREA_NEARNESS = 0.25
-_LEAST_NEARNESS = 0.05
+# Below this, a story names the place only in passing, or by a geotagger's mistake.
+_LEAST_LOCALITY = 0.1
 # Sums of these are exact, so they do not depend on the order of adding.
 _EXACT = "decimal(20,10)"
 
@@ -99,6 +100,7 @@ def _offers(
         .where(F.col("place") <= F.col("depth"))
         .groupBy("place_id", "is_local", "doc_id", "story", "fit")
         .agg(F.sum(part).cast("double").alias("locality"), foremost.alias("foremost"))
+        .where(F.col("locality") >= _LEAST_LOCALITY)
         .select("*", "foremost.*", (F.col("locality") * F.col("fit")).alias("score"))
         .withColumn("place", F.row_number().over(best_first))
         .drop("foremost", "part")
@@ -119,7 +121,7 @@ def _nearest_sites(spots: DataFrame, scenes: DataFrame, settings: Settings, keep
     return (
         reach(sites, places, settings.suitability.thresholds)
         .withColumns({"nearness": nearness, "is_area": is_area})
-        .where(F.col("nearness") >= _LEAST_NEARNESS)
+        .where(F.col("nearness") >= _LEAST_LOCALITY)
         .select(
             "place_id",
             "site",

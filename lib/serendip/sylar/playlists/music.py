@@ -46,9 +46,9 @@ def with_music(
         .join(surprising, pair, "left")
         .repartition("user_id")
         .withColumn("best", F.min("tier").over(Window.partitionBy(*slot)))
-        .where(F.col("tier") == F.col("best"))
+        .where((F.col("tier") == 0) | (F.col("best") > 0))
         .groupBy(*slot)
-        .agg(F.collect_list(F.struct("place", "track_id", "music", "surprise")).alias("options"))
+        .agg(F.collect_list(F.struct("tier", "place", "track_id", "music", "surprise")).alias("options"))
     )
     in_order = F.sort_array(F.collect_list(F.struct("rank", "options")))["options"]
     tracks = (
@@ -63,14 +63,15 @@ def with_music(
 
 
 def _and_next(played: Column, options: Column) -> Column:
-    """The least played option, then a surprise while there is room for one, then the best fit."""
+    """The option that has waited longest, then a surprise while there is room for one, then the best fit."""
     has_room = F.size(F.filter(played, lambda track: track["is_surprising_track"])) < F.col("surprises")
 
     def ranked(option: Column) -> Column:
-        plays = F.size(F.filter(played, lambda track: track["track_id"] == option["track_id"]))
-        surprises = option["surprise"].isNotNull() & has_room & (plays == 0)
+        turns = F.transform(played, lambda track, turn: F.when(track["track_id"] == option["track_id"], turn))
+        last = F.coalesce(F.array_max(turns), F.lit(-1))
+        surprises = option["surprise"].isNotNull() & has_room & (last < 0)
         music = F.concat_ws(". It may surprise: ", option["music"], F.when(surprises, option["surprise"]))
         track = F.struct(option["track_id"], music, surprises).cast(_TRACK)
-        return F.struct(plays, ~surprises, option["place"], track.alias("track"))
+        return F.struct(last, ~surprises, option["tier"], option["place"], track.alias("track"))
 
     return F.concat(played, F.array(F.array_min(F.transform(options, ranked))["track"]))

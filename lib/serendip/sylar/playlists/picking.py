@@ -49,7 +49,7 @@ def _with_surprises(candidates: DataFrame, settings: Settings) -> DataFrame:
     is_own, likeness = F.col("tie").isNotNull(), F.col("likeness")
     of_its_kind = Window.partitionBy("user_id", is_own)
     strangeness = F.cume_dist().over(of_its_kind.orderBy(F.desc("likeness")))
-    is_strange = likeness < F.median(likeness).over(of_its_kind)
+    is_strange = likeness < F.avg(likeness).over(of_its_kind)
     is_promising = F.coalesce(F.col("predicted") >= 0.5, F.lit(True))
     is_serendipitous = likeness.isNotNull() & F.coalesce("is_serendipitous", F.lit(False))
     promise = F.when(

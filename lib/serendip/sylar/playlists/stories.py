@@ -36,7 +36,7 @@ def stories_of(documents: DataFrame, placed: DataFrame, identities: DataFrame) -
             F.xxhash64(F.coalesce(F.nullif("text", F.lit("")), "title")).alias("story"),
             "top_terms",
             "typicality",
-            (F.col("similarity") >= F.col("mean_similarity") - 1e-6).alias("is_typical"),
+            F.coalesce(F.col("similarity") >= F.col("mean_similarity"), F.lit(True)).alias("is_typical"),
         )
     )
 
