@@ -144,6 +144,6 @@ def _route_map(warehouse: Warehouse, stops: list[Row], entries: list[Row]) -> Sp
                 "point", line[:1], canvas.place, color=INK, fill="white", size=120, strokeWidth=2.5, opacity=1
             ),
             layer("point", stories, canvas.place, color=ACCENT, size=40, **DOT),
-            *canvas.discs(stories[:_MOST_NUMBERED], stories[_MOST_NUMBERED:]),
+            *canvas.discs(stories[:_MOST_NUMBERED], stories[_MOST_NUMBERED:] + line[:1]),
         ]
     )

@@ -18,11 +18,7 @@ _MEASURES = {
     "f1": "F1",
     "false_positive_rate": "False positive rate",
 }
-_KINDS = {
-    "typical": "are typical of their place",
-    "unusual": "are unusual there",
-    "surprise": "are surprises",
-}
+_KINDS = {"typical": "Stories typical of their place", "unusual": "Unusual there", "surprise": "Surprises"}
 _COUNTED = {"documents": "document", "toponyms": "place name", "places": "target place", "tracks": "track"}
 
 
@@ -35,9 +31,9 @@ def content_summary(warehouse: Warehouse) -> list[str]:
 def content_headline(warehouse: Warehouse) -> Finding:
     if warehouse.state("playlists"):
         kinds = _totals(warehouse, "playlists", "kind")
-        stories = ", ".join(f"{kinds[kind,]:,} {words}" for kind, words in _KINDS.items())
+        stories = " ".join(f"{words}: {kinds[kind,]:,}." for kind, words in _KINDS.items())
         title = counted(_totals(warehouse, "playlists", "rank")[1,], "playlist")
-        return Finding(f"{title} of local stories and music", f"Of the stories, {stories}." if kinds else "")
+        return Finding(f"{title} of local stories and music", stories)
     if not warehouse.state("suitability"):
         return Finding("News and music", "Run serendip sylar run for playlists.")
     pairs = counted(warehouse.count("suitability"), "pair")
