@@ -22,7 +22,7 @@ def read(spark, tmp_path):
 def test_ratings_run_from_zero_to_one_and_dates_show_their_order(read):
     found = read(
         "Listener;Story;Song;Like;Surprising;Played at\n"
-        "ann;d1;;7;yes;03/04/2024 10:00\nann;;t1;4;;25/04/2024 10:00\nbob;d1;;;;\n"
+        "ann;d1;;7;yes;03/04/2024 10:00\nann;;t1;4;;25/04/2024 10:00\nbob;d1;;NA;;\n"
         "bob;;;1;;\nbob;d2;;8;;\nbob;d3;;1;;soon\n",
         scale=(1, 7),
     )

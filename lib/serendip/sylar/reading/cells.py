@@ -50,6 +50,11 @@ def items(text: Column) -> Column:
     return F.array_remove(parts, "")
 
 
+def is_blank(name: str) -> Column:
+    """Empty, or what R and pandas write for a missing value."""
+    return F.col(name).isNull() | F.lower(name).isin("na", "n/a", "nan", "<na>")
+
+
 def rating(name: str, scale: tuple[float, float]) -> Column:
     """From 0, the lowest of the scale, to 1. Yes and no are its ends."""
     amount, (lowest, highest) = number(F.col(name)), scale
@@ -60,7 +65,7 @@ def rating(name: str, scale: tuple[float, float]) -> Column:
 def off_scale(name: str, scale: tuple[float, float], setting: str) -> Column:
     """The fault of a value that is not a `rating`."""
     fault = f"{name} is not from {scale[0]:g} to {scale[1]:g}, which {setting} sets"
-    return F.when(F.col(name).isNotNull() & rating(name, scale).isNull(), fault)
+    return F.when(~is_blank(name) & rating(name, scale).isNull(), fault)
 
 
 def resolved(path: Column, in_files: bool) -> Column:

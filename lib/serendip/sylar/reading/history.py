@@ -1,6 +1,5 @@
 """What users have heard, and how they rated it."""
 
-from pyspark.sql import Column
 from pyspark.sql import functions as F
 
 from serendip.config.content.listening import HistorySettings
@@ -48,7 +47,7 @@ def read_history(reader: Reader, path: str, settings: HistorySettings) -> Read:
             f"{path} has no column for doc_id or for track_id. "
             f"Set {HISTORY.settings}.doc_id or {HISTORY.settings}.track_id to its name."
         )
-    plays = F.when(F.col("plays").isNull(), 1.0).otherwise(number(F.col("plays")))
+    plays = F.when(cells.is_blank("plays"), 1.0).otherwise(number(F.col("plays")))
     values = {
         **{name: F.col(name) for name in ("user_id", "doc_id", "track_id")},
         "plays": plays,
@@ -58,11 +57,8 @@ def read_history(reader: Reader, path: str, settings: HistorySettings) -> Read:
     }
     faults = [
         F.when(F.coalesce("doc_id", "track_id").isNull(), "no doc_id or track_id"),
-        F.when(~_is_true((plays > 0) & (plays < 1e15)), "plays is not a number above 0"),
+        F.when(F.col("plays").rlike(r"^[1-9]\d{0,2}[.,]\d{3}$"), "plays may have a thousands separator"),
+        F.when(~((plays > 0) & (plays < 1e15)).eqNullSafe(True), "plays is not a number above 0"),
         *(cells.off_scale(name, settings.scale, "history.scale") for name in RATINGS),
     ]
     return opened.with_times().checked(values, faults, key=[], may_lack=("doc_id", "track_id"))
-
-
-def _is_true(condition: Column) -> Column:
-    return F.coalesce(condition, F.lit(False))

@@ -88,7 +88,7 @@ def _table_with_stops(opened: Opened, in_files: bool, stops: int, gazetteer: Geo
             f"place, or latitude and longitude; {LISTENERS.settings}.route and the like set other names."
         )
     route, rows = F.col("route"), opened.source.rows
-    staying = rows.where(route.isNull()).withColumns(cells.position())
+    staying = rows.where(cells.is_blank("route")).withColumns(cells.position())
     if "place" not in opened.absent:
         staying = with_positions(staying, "place", gazetteer)
     fault = F.when(F.col("place").isNull(), "no route, place or usable coordinates").otherwise(
@@ -103,7 +103,7 @@ def _table_with_stops(opened: Opened, in_files: bool, stops: int, gazetteer: Geo
     if "route" in opened.absent:
         return staying
     where = F.when(route.rlike(_WRITTEN_OUT), route).otherwise(cells.resolved(route, in_files))
-    moving = rows.where(route.isNotNull()).withColumn("route", where)
+    moving = rows.where(~cells.is_blank("route")).withColumn("route", where)
     return staying.union(_followed(moving, moving.count(), stops, by_owner=False))
 
 
