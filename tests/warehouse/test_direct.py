@@ -8,6 +8,7 @@ from cities import rows_of, table_of
 from serendip import open_warehouse
 from serendip.warehouse import files
 from serendip.warehouse.state import Revision, Stamp
+from serendip.warehouse.uri import UriWarehouse
 
 STAMP = Stamp(run_id="one", revision=Revision(base="base"), settings={}, inputs={})
 ROWS = [(region, f"u{user}", "p", user) for region in ("Alby", "Bree", "Édo") for user in range(3)]
@@ -39,3 +40,11 @@ def test_a_file_holds_no_text_of_rows_that_were_taken_out(tmp_path):
     assert pq.read_table(path, read_dictionary=["user_id"])["user_id"].chunk(0).dictionary.to_pylist() == [
         "stays"
     ]
+
+
+def test_spark_writes_no_users_id_to_the_log(spark, tmp_path):
+    warehouse = UriWarehouse(f"file:{tmp_path}", lambda: spark)
+    warehouse.write("history", table_of("history", [("zorbo", "a story")]), STAMP)
+    log = "".join(path.read_text() for path in tmp_path.glob("history/_delta_log/*.json"))
+    assert "numRecords" in log
+    assert "zorbo" not in log

@@ -209,11 +209,12 @@ class Warehouse(ABC):
 
 def properties(table: str) -> dict[str, str]:
     """Statistics would copy users' ids into the log, and deletion vectors keep deleted rows on disk."""
-    return {
-        FORMAT_PROPERTY: str(FORMAT_VERSION),
-        "delta.dataSkippingStatsColumns": TABLES[table].columns[0],
-        "delta.enableDeletionVectors": "false",
-    }
+    statistics = (
+        {"delta.dataSkippingStatsColumns": "region"}
+        if "region" in TABLES[table].columns
+        else {"delta.dataSkippingNumIndexedCols": "0"}
+    )
+    return {FORMAT_PROPERTY: str(FORMAT_VERSION), **statistics, "delta.enableDeletionVectors": "false"}
 
 
 def quoted(name: str) -> str:
