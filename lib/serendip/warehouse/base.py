@@ -13,7 +13,7 @@ import pyarrow as pa
 
 from serendip.errors import WarehouseError
 from serendip.warehouse.parcels import from_parcel
-from serendip.warehouse.pieces import Pieces
+from serendip.warehouse.pieces import Keep, Pieces
 from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, overtaken, states_in
 from serendip.warehouse.tables import FORMAT_VERSION, TABLES, as_declared
 
@@ -48,7 +48,7 @@ class Warehouse(ABC):
         """Whether the Delta table is there. Raises `WarehouseError` where something else is."""
 
     @abstractmethod
-    def scratch(self, run_id: str) -> AbstractContextManager[Callable[[DataFrame], DataFrame]]:
+    def scratch(self, run_id: str) -> AbstractContextManager[Keep]:
         """A function that stores a DataFrame until the context ends, in place of `cache`."""
 
     def file_place(self, name: str) -> str | None:
@@ -106,8 +106,7 @@ class Warehouse(ABC):
         transaction = {"txnAppId": f"serendip-after-{seen.version}", "txnVersion": "0"}
         writer = self._writer(table, rows, stamp).options(**transaction)
         with self._claimed(table):
-            if self.written(table).time != seen.time:
-                raise overtaken(self.place(table))
+            self._refuse_changed(table, seen)
             if regions:
                 writer.overwrite(F.col("region").isin(sorted(regions)))
             else:
@@ -174,6 +173,10 @@ class Warehouse(ABC):
         # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
         writer = as_declared(self.frame_of(table, rows), table).writeTo(self.identifier(table))
         return writer.option("userMetadata", stamp.model_dump_json())
+
+    def _refuse_changed(self, table: str, seen: TableState) -> None:
+        if self.written(table).time != seen.time:
+            raise overtaken(self.place(table))
 
     def _committed(self, table: str, stamp: Stamp) -> TableState:
         state = self.written(table)

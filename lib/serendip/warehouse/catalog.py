@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from serendip.warehouse.base import Warehouse, quoted
+from serendip.warehouse.pieces import Keep
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -42,7 +43,7 @@ class CatalogWarehouse(Warehouse):
             self.spark.sql(f"DROP TABLE IF EXISTS {self.identifier(row.tableName)}")
 
     @contextmanager
-    def scratch(self, run_id: str) -> Iterator[Callable[[DataFrame], DataFrame]]:
+    def scratch(self, run_id: str) -> Iterator[Keep]:
         names: list[str] = []
 
         def keep(frame: DataFrame) -> DataFrame:

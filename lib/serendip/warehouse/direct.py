@@ -8,7 +8,7 @@ from __future__ import annotations
 import secrets
 import shutil
 import time
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from deltalake import CommitProperties, DeltaTable
 from deltalake.exceptions import DeltaError
 from deltalake.transaction import AddAction, RemoveAction
@@ -24,7 +25,7 @@ from serendip.warehouse import files
 from serendip.warehouse.base import Rows, within
 from serendip.warehouse.folder import FolderWarehouse
 from serendip.warehouse.pieces import Pieces
-from serendip.warehouse.state import Stamp, TableState, overtaken
+from serendip.warehouse.state import Stamp, TableState
 from serendip.warehouse.tables import TABLES, as_declared
 from serendip.warehouse.uri import SCRATCH, without_globs
 
@@ -36,58 +37,58 @@ class DirectWarehouse(FolderWarehouse):
     """A table that its owner has given further Delta features, such as clustering, is left to Spark."""
 
     def read(self, table: str, version: int | None = None) -> DataFrame:
-        if not self._is_plain(table):
-            return super().read(table, version)
-        paths = [without_globs(f"file:{path}") for path in self._sizes(table, version)]
-        schema = TABLES[table].schema
-        return self.spark.read.schema(schema).parquet(*paths) if paths else self.frame_of(table, None)
+        log = self._log(table, version)
+        return self._frame(table, self._sizes(table, log)) if _is_plain(log) else super().read(table, version)
 
     def pieces(
         self, table: str, version: int | None = None, regions: Collection[str] | None = None
     ) -> Pieces:
-        if not self._is_plain(table):
+        if not _is_plain(log := self._log(table, version)):
             return super().pieces(table, version, regions)
-        shares = files.dealt(self._sizes(table, version))
+        sizes = self._sizes(table, log)
+        shares = files.dealt(sizes)
         tasks = self.spark.range(len(shares), numPartitions=len(shares))
         reader = partial(files.read_shares, shares, regions)
-        return Pieces(tasks, reader, TABLES[table], within(self.read(table, version), regions))
+        return Pieces(tasks, reader, TABLES[table], within(self._frame(table, sizes), regions))
 
     def write(self, table: str, rows: Rows, stamp: Stamp) -> TableState:
-        if not self._is_plain(table):
+        if self._is_left_to_spark(table):
             return super().write(table, rows, stamp)
         with self._claimed(table), self._staging() as folder:
-            new = self._staged(table, rows, folder)
-            return self._commit(table, stamp, new, [], self._sizes(table) if self.exists(table) else ())
+            new, log = self._staged(table, rows, folder), self._created(table)
+            self._commit(table, log, stamp, new, [], self._sizes(table, log))
+            return self._committed(table, stamp)
 
     def patch(
         self, table: str, rows: Rows, stamp: Stamp, regions: Collection[str], seen: TableState
     ) -> TableState:
-        if not self._is_plain(table):
+        if self._is_left_to_spark(table):
             return super().patch(table, rows, stamp, regions, seen)
         with self._claimed(table), self._staging() as folder:
-            if self.written(table).time != seen.time:
-                raise overtaken(self.place(table))
-            new = self._staged(table, rows, folder)
-            return self._commit(table, stamp, new, *self._cleared(table, regions, folder))
+            self._refuse_changed(table, seen)
+            new, log = self._staged(table, rows, folder), self._log(table)
+            self._commit(table, log, stamp, new, *self._cleared(table, log, regions, folder))
+            return self._committed(table, stamp)
 
     def has_files(self, table: str, version: int) -> bool:
         try:
-            return all(path.exists() for path in self._sizes(table, version))
+            return all(path.exists() for path in self._sizes(table, self._log(table, version)))
         except DeltaError:
             return False
 
-    def _is_plain(self, table: str) -> bool:
-        if not self.exists(table):
-            return True
-        delta = DeltaTable(self.path(table))
-        protocol = delta.protocol()
-        is_simple = protocol.min_reader_version == 1 and protocol.min_writer_version <= 2
-        return is_simple and not delta.metadata().partition_columns
+    def _is_left_to_spark(self, table: str) -> bool:
+        return self.exists(table) and not _is_plain(self._log(table))
 
-    def _sizes(self, table: str, version: int | None = None) -> dict[Path, int]:
-        added = pa.table(DeltaTable(self.path(table), version).get_add_actions())
-        paths = (self.path(table) / unquote(name) for name in added["path"].to_pylist())
+    def _sizes(self, table: str, log: DeltaTable) -> dict[Path, int]:
+        added, home = pa.table(log.get_add_actions()), self.path(table)
+        paths = (home / unquote(name) for name in added["path"].to_pylist())
         return dict(sorted(zip(paths, added["size_bytes"].to_pylist(), strict=True)))
+
+    def _frame(self, table: str, paths: Collection[Path]) -> DataFrame:
+        if not paths:
+            return self.frame_of(table, None)
+        uris = (without_globs(f"file:{path}") for path in paths)
+        return self.spark.read.schema(TABLES[table].schema).parquet(*uris)
 
     @contextmanager
     def _staging(self) -> Iterator[Path]:
@@ -109,9 +110,11 @@ class DirectWarehouse(FolderWarehouse):
         as_declared(self.frame_of(table, rows), table).write.parquet(f"file:{folder}/rows")
         return sorted(folder.glob("rows/*.parquet"))
 
-    def _cleared(self, table: str, regions: Collection[str], folder: Path) -> tuple[list[Path], list[Path]]:
+    def _cleared(
+        self, table: str, log: DeltaTable, regions: Collection[str], folder: Path
+    ) -> tuple[list[Path], list[Path]]:
         """Copies without the rows of `regions`, and the files that had such rows."""
-        if not regions or not (sizes := self._sizes(table)):
+        if not regions or not (sizes := self._sizes(table, log)):
             return [], []
         paths = list(sizes)
         copy = partial(files.copies_without, set(regions), paths, folder, TABLES[table].arrow)
@@ -120,29 +123,27 @@ class DirectWarehouse(FolderWarehouse):
         return [Path(path) for row in changed for path in row.paths], [paths[row.number] for row in changed]
 
     def _commit(
-        self, table: str, stamp: Stamp, new: list[Path], copies: list[Path], removed: Collection[Path]
-    ) -> TableState:
+        self, table: str, log: DeltaTable, stamp: Stamp, new: list[Path], copies: list[Path], old: Iterable[Path]
+    ) -> None:
         now, home = time.time_ns() // 10**6, self.path(table)
-        described = {"numOutputRows": str(sum(map(files.row_count, new)))}
-        added = [
-            AddAction(path.name, path.stat().st_size, {}, now, True, files.statistics(path))
-            for path in filter(files.row_count, new + copies)
-        ]
-        for path in filter(files.row_count, new + copies):
-            shutil.move(path, home)
-        gone = [
-            RemoveAction(str(path.relative_to(home)), True, now, path.stat().st_size, {}) for path in removed
-        ]
-        self._created(table).create_write_transaction(
-            [*added, *gone],
-            "append",
-            TABLES[table].arrow,
-            commit_properties=CommitProperties(
-                {
-                    "userMetadata": stamp.model_dump_json(),
-                    "operationMetrics": described,
-                    "isBlindAppend": False,
-                }
-            ),
+        footers = {path: pq.read_metadata(path) for path in new + copies}
+        added = []
+        for path, footer in footers.items():
+            if footer.num_rows:
+                added.append(AddAction(path.name, path.stat().st_size, {}, now, True, files.statistics(footer)))
+                shutil.move(path, home)
+        gone = [RemoveAction(str(path.relative_to(home)), True, now, path.stat().st_size, {}) for path in old]
+        described = {
+            "userMetadata": stamp.model_dump_json(),
+            "operationMetrics": {"numOutputRows": str(sum(footers[path].num_rows for path in new))},
+            "isBlindAppend": False,
+        }
+        log.create_write_transaction(
+            [*added, *gone], "append", TABLES[table].arrow, commit_properties=CommitProperties(described)
         )
-        return self._committed(table, stamp)
+
+
+def _is_plain(log: DeltaTable) -> bool:
+    protocol = log.protocol()
+    is_simple = protocol.min_reader_version == 1 and protocol.min_writer_version <= 2
+    return is_simple and not log.metadata().partition_columns

@@ -83,13 +83,8 @@ def copies_without(
             yield pa.record_batch({"number": [number], "paths": copies})
 
 
-def row_count(path: Path) -> int:
-    return pq.read_metadata(path).num_rows
-
-
-def statistics(path: Path) -> str:
+def statistics(metadata: pq.FileMetaData) -> str:
     """For Delta's log: the number of rows, and the range of regions, by which readers skip the file."""
-    metadata = pq.read_metadata(path)
     ranges = [_region_range(metadata, group) for group in range(metadata.num_row_groups)]
     known = [bounds for bounds in ranges if bounds]
     found: dict[str, object] = {"numRecords": metadata.num_rows}

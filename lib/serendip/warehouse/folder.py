@@ -57,14 +57,12 @@ class FolderWarehouse(UriWarehouse):
                     _remove_if_empty(self.path())
 
     def count(self, table: str) -> int:
-        return DeltaTable(self.path(table)).count()
+        return self._log(table).count()
 
     def purge(self, tables: Sequence[str]) -> None:
         for table in tables:
             if self.exists(table):
-                DeltaTable(self.path(table)).vacuum(
-                    0, dry_run=False, enforce_retention_duration=False, full=True
-                )
+                self._log(table).vacuum(0, dry_run=False, enforce_retention_duration=False, full=True)
             elif self.path(f"{table}/_delta_log").is_dir():
                 shutil.rmtree(self.path(table))
 
@@ -79,7 +77,7 @@ class FolderWarehouse(UriWarehouse):
             return
         from pyarrow.parquet import filters_to_expression
 
-        dataset = DeltaTable(self.path(table)).to_pyarrow_dataset()
+        dataset = self._log(table).to_pyarrow_dataset()
         condition = filters_to_expression(filters) if filters else None
         for batch in dataset.to_batches(list(columns) or None, condition, fragment_readahead=1):
             yield pa.table(batch)
@@ -92,9 +90,12 @@ class FolderWarehouse(UriWarehouse):
         with _lock(self.path(table), fcntl.LOCK_EX, lambda: None):
             yield
 
+    def _log(self, table: str, version: int | None = None) -> DeltaTable:
+        return DeltaTable(self.path(table), version)
+
     def _created(self, table: str) -> DeltaTable:
         if self.exists(table):
-            return DeltaTable(self.path(table))
+            return self._log(table)
         return DeltaTable.create(
             self.path(table),
             TABLES[table].arrow,
@@ -108,10 +109,10 @@ class FolderWarehouse(UriWarehouse):
         _remove_if_empty(self.path(folder).parent)
 
     def _properties(self, table: str) -> Mapping[str, str]:
-        return DeltaTable(self.path(table)).metadata().configuration
+        return self._log(table).metadata().configuration
 
     def _history(self, table: str) -> Iterator[Mapping[str, Any]]:
-        return iter(DeltaTable(self.path(table)).history())
+        return iter(self._log(table).history())
 
 
 @contextmanager

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from serendip.warehouse.base import Warehouse, quoted
+from serendip.warehouse.pieces import Keep
 from serendip.warehouse.state import foreign
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class UriWarehouse(Warehouse):
         return (reader if version is None else reader.option("versionAsOf", version)).load(self.uri(table))
 
     @contextmanager
-    def scratch(self, run_id: str) -> Iterator[Callable[[DataFrame], DataFrame]]:
+    def scratch(self, run_id: str) -> Iterator[Keep]:
         folder = f"{SCRATCH}/{run_id}"
         kept: list[str] = []
 
