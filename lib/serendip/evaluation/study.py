@@ -11,17 +11,17 @@ from serendip.config import Settings
 from serendip.evaluation.given import given_lists
 from serendip.evaluation.measuring import measure
 from serendip.evaluation.pairing import paired_sums
-from serendip.evaluation.shelf import Shelf, Unsaved
 from serendip.evaluation.significance import uncertainty
 from serendip.evaluation.splits import split
 from serendip.evaluation.tallies import metrics_from
 from serendip.graph.similarity import CategorySimilarity
 from serendip.scoring.contenders import Tuned
-from serendip.scoring.known import Known
+from serendip.scoring.known import Everywhere, Known
 from serendip.scoring.learning import ranker_rows
 from serendip.scoring.recommending import lists_of, ready
 from serendip.shipping.planning import plan_for
 from serendip.warehouse.pieces import Keep, Pieces
+from serendip.warehouse.shelf import Shelf, Unsaved
 from serendip.warehouse.tables import TABLES, as_declared
 
 TRAINING = ("region", "user_id", "poi_id", "train_checkins")
@@ -81,12 +81,7 @@ def study(
     shelf.write("split", parts)
     parts = shelf.pieces("split")
     plan = plan_for(parts.frame, settings.scoring)
-    everywhere = None
-    if shelf.regions is not None:
-        counts, pois, checkins = (
-            shelf.pieces(name, whole=True).frame for name in ("split", "pois", "checkins")
-        )
-        everywhere = counts.select(*TRAINING), pois, checkins
+    everywhere = Everywhere.on(shelf, "split")
     known = Known(parts.select(*TRAINING), data.pois, history, data.similarity, plan, everywhere)
 
     models, left_out = usable(settings.evaluated_models, known, settings)

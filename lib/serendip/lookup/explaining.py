@@ -8,6 +8,7 @@ from serendip.config import Settings
 from serendip.errors import InputError
 from serendip.lookup.places import Place, allowed_places, guards_for
 from serendip.models.thresholds import NOVEL_FROM, UNEXPECTED_BELOW
+from serendip.scoring.contenders import tuned_for
 from serendip.stages.carried import tuned_values
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
@@ -62,7 +63,7 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
             remarks = ["The check-ins have changed since this list was made. Run `serendip recommend`."]
         else:
             own_pois = [visit["poi_id"] for visit in own if visit["region"] == region]
-            values = made_with | {"model": model} | (tuned.get(region) or tuned.get(None, {})).get(model, {})
+            values = {**made_with, "model": model, **tuned_for(tuned, region, model)}
             remarks = _why_short(warehouse, region, user, own_pois, listed, values)
         if hidden := len(listed) - len(shown):
             remarks.append(f"The privacy guards hide {counted(hidden, 'place')} of this list.")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 
 from serendip.errors import MissingDataError
@@ -13,6 +13,8 @@ from serendip.models.base import Fact
 from serendip.scoring.tastes import tastes_elsewhere
 from serendip.shipping.planning import Plan
 from serendip.warehouse.pieces import Pieces
+from serendip.warehouse.shelf import Shelf
+from serendip.warehouse.tables import TABLES
 
 _REMEDIES = {
     "categories": "the POIs' categories, and there are none. Ingest check-ins with a category column or "
@@ -24,19 +26,32 @@ _REMEDIES = {
 }
 
 
+class Everywhere(NamedTuple):
+    """The rows of all regions, where only some are redone."""
+
+    counts: Pieces
+    pois: Pieces
+    checkins: Pieces
+
+    @classmethod
+    def on(cls, shelf: Shelf, counts: str) -> "Everywhere | None":
+        """`counts` names a table that starts with columns like those of `incidence`."""
+        if shelf.regions is None:
+            return None
+        pairs, pois, checkins = (shelf.pieces(name, whole=True) for name in (counts, "pois", "checkins"))
+        return cls(pairs.select(*TABLES[counts].columns[:4]), pois, checkins)
+
+
 @dataclass(frozen=True)
 class Known:
-    """`counts` is like `incidence`, but may hold zeros. Of `checkins`, so many of a pair's earliest count.
-
-    Where only some regions are redone, `everywhere` has the counts, POIs and check-ins of all.
-    """
+    """`counts` is like `incidence`, but may hold zeros. Of `checkins`, so many of a pair's earliest count."""
 
     counts: Pieces
     pois: Pieces
     checkins: Pieces | None
     similarity: CategorySimilarity
     plan: Plan
-    everywhere: tuple[DataFrame, DataFrame, DataFrame] | None = None
+    everywhere: Everywhere | None = None
     _found: dict[Fact, bool] = field(default_factory=dict, init=False)
 
     def lacking(self, model: Model) -> list[Fact]:
@@ -56,8 +71,9 @@ class Known:
             tables["checkins"] = self.checkins.select(*columns)
         has_elsewhere = self.everywhere or len(self.plan.blocks) > 1
         if tastes and "tastes" in facts and has_elsewhere and self._has("categories"):
-            counts, pois, *_ = self.everywhere or (self.counts.frame, self.pois.frame)
-            tables["tastes"] = Pieces.of(tastes_elsewhere(counts, pois, list(self.plan.blocks)))
+            whole = self.everywhere or self
+            elsewhere = tastes_elsewhere(whole.counts.frame, whole.pois.frame, list(self.plan.blocks))
+            tables["tastes"] = Pieces.of(elsewhere)
         return tables
 
     def _has(self, fact: Fact) -> bool:
@@ -65,11 +81,7 @@ class Known:
         if fact in ("categories", "tastes"):
             return bool(self.similarity.rows)
         if fact not in self._found:
-            _, pois, checkins = self.everywhere or (
-                None,
-                self.pois.frame,
-                None if self.checkins is None else self.checkins.frame,
-            )
-            rows, column = (checkins, "timestamp") if fact == "times" else (pois, "latitude")
-            self._found[fact] = rows is not None and not rows.where(F.col(column).isNotNull()).isEmpty()
+            whole = self.everywhere or self
+            rows, column = (whole.checkins, "timestamp") if fact == "times" else (whole.pois, "latitude")
+            self._found[fact] = rows is not None and not rows.frame.where(F.col(column).isNotNull()).isEmpty()
         return self._found[fact]

@@ -53,12 +53,10 @@ def ready(
 
 def lists_of(contenders: Mapping[str, Contender], known: Known, settings: Settings, tuned: Tuned) -> Pieces:
     """Several models' lists in one pass."""
-    if settings.engine == "kernel":
-        return _by_kernels(contenders, known, settings, tuned)
     joined = {name: one.model for name, one in contenders.items() if name in JOINED_MODELS}
+    if settings.engine == "kernel" or not joined:
+        return _by_kernels(contenders, known, settings, tuned)
     others = {name: one for name, one in contenders.items() if name not in joined}
-    if not joined:
-        return _by_kernels(others, known, settings, tuned)
     incidence = known.counts.frame.toDF(*TABLES["incidence"].columns).where("checkins > 0")
     lists = discovery_by_joins(joined, incidence, known.pois.frame, known.similarity, settings)
     return Pieces.of(lists.union(_by_kernels(others, known, settings, tuned).frame) if others else lists)
@@ -91,5 +89,5 @@ def _block_lists(
         if not names:
             users = np.array_split(users, block.of - len(trained))[block.number - len(trained)]
             names = [name for name in contenders if name not in trained]
-        chosen = tuned_for(block.region, {name: contenders[name] for name in names}, tuned)
+        chosen = {name: contenders[name].with_values(tuned_for(tuned, block.region, name)) for name in names}
         yield from list_rows(numbered, users, chosen, settings.top_n, settings.fallback)

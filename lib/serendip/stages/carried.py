@@ -5,12 +5,12 @@ from collections import defaultdict
 from typing import Any
 
 from serendip.errors import WarehouseError
+from serendip.scoring.contenders import Tuned
 from serendip.stages.job import Job
 from serendip.warehouse.base import Warehouse
 
 
-def tuned_values(warehouse: Warehouse) -> dict[str | None, dict[str, dict[str, Any]]]:
-    """The values that `tune` chose, by region and model. None stands for any other region."""
+def tuned_values(warehouse: Warehouse) -> Tuned:
     if not warehouse.state("tuning"):
         raise WarehouseError(
             f"tuned = true, but {warehouse.place('tuning')} is missing. Run `serendip tune` first."

@@ -2,11 +2,11 @@
 
 from serendip.errors import WarehouseError
 from serendip.evaluation.study import Data, study
-from serendip.graph.similarity import CategorySimilarity
 from serendip.sources import read_lists
 from serendip.stages.backfill import checkins_as_of
 from serendip.stages.carried import saved_rankers, tuned_values
 from serendip.stages.job import Job
+from serendip.stages.similarity import stored_similarity
 from serendip.warehouse.pieces import Pieces
 
 
@@ -35,4 +35,4 @@ def studied(job: Job) -> Data:
     checkins, pois = checkins_as_of(job.pieces("checkins"), job.settings.as_of), job.pieces("pois")
     if job.settings.as_of:
         pois = Pieces.of(pois.frame.join(checkins.frame, ["region", "poi_id"], "semi"))
-    return Data(checkins, pois, CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")))
+    return Data(checkins, pois, stored_similarity(job))

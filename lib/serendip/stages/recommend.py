@@ -1,13 +1,13 @@
 """The `recommend` stage."""
 
 from serendip.errors import CheckError
-from serendip.graph.similarity import CategorySimilarity
-from serendip.scoring.known import Known
+from serendip.scoring.known import Everywhere, Known
 from serendip.scoring.learning import ranker_rows
 from serendip.scoring.recommending import lists_of, ready
 from serendip.shipping.planning import plan_for, region_sizes
 from serendip.stages.carried import saved_rankers, tuned_values
 from serendip.stages.job import Job
+from serendip.stages.similarity import stored_similarity
 from serendip.warehouse.pieces import Pieces
 from serendip.wording import counted
 
@@ -28,17 +28,13 @@ def run(job: Job) -> None:
 
 def _known(job: Job) -> Known:
     incidence = job.pieces("incidence")
-    everywhere = None
-    if job.regions is not None:
-        counts, pois, checkins = (job.read(name, whole=True) for name in ("incidence", "pois", "checkins"))
-        everywhere = counts, pois, checkins
     return Known(
         incidence,
         job.pieces("pois"),
         job.pieces("checkins"),
-        CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")),
+        stored_similarity(job),
         plan_for(incidence.frame, job.settings.scoring),
-        everywhere,
+        Everywhere.on(job, "incidence"),
     )
 
 

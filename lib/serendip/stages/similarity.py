@@ -1,6 +1,6 @@
 """The `similarity` stage."""
 
-from serendip.graph.similarity import categories_of, similarity_of
+from serendip.graph.similarity import CategorySimilarity, categories_of, similarity_of
 from serendip.sources import read_similarity
 from serendip.stages.job import Job
 from serendip.warehouse.tables import TABLES
@@ -23,3 +23,7 @@ def run(job: Job) -> None:
             f"With {lack}, {counted(len(unknown), 'category is', 'categories are')} similar to no other: "
             f"{', '.join(unknown[:5])}{', ...' if len(unknown) > 5 else '.'}"
         )
+
+
+def stored_similarity(job: Job) -> CategorySimilarity:
+    return CategorySimilarity.from_table(job.warehouse.fetch("category_similarity"))

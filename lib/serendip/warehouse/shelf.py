@@ -1,4 +1,4 @@
-"""Where a study puts its tables as it goes."""
+"""Where work of several steps puts its tables as it goes: a stage's job, or no warehouse at all."""
 
 from dataclasses import dataclass, field
 from typing import Protocol
