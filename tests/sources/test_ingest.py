@@ -149,6 +149,12 @@ def test_minimums_hold_among_the_check_ins_that_are_left(run, write):
     assert ingested.accounting == Accounting(16, 4, 0, 0, 12)
 
 
+def test_a_region_is_kept_whatever_its_alphabet(run, write):
+    path = write("in.csv", "user,poi,city\n1,a,İzmir\n1,b,Tartu\n1,c,Riga\n")
+    ingested = run(path, {"filter.regions": ["İzmir", "tartu"]})
+    assert rows(ingested.pois, "region") == [("Tartu",), ("İzmir",)]
+
+
 @pytest.mark.parametrize(
     ("text", "settings", "message"),
     [

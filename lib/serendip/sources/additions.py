@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from serendip.shipping.regions import Block, with_region
-from serendip.sources.columnar import decoded, ranks
+from serendip.sources.columnar import decoded, mapped, ranks
 from serendip.sources.places import described
 from serendip.sources.spellings import mended, spelling_key
 from serendip.warehouse.dictionaries import with_dictionaries
@@ -59,11 +59,7 @@ class Additions:
 
     def _respelt(self, pois: pa.Table) -> pa.Table:
         """Gives a category that is stored already its stored spelling."""
-        coded = pois["category"].combine_chunks().dictionary_encode()
-        names = [
-            self.spellings.get(spelling_key(name), mended(name)) for name in coded.dictionary.to_pylist()
-        ]
-        column = pa.array(names, pa.string()).take(coded.indices)
+        column = mapped(pois["category"], lambda name: self.spellings.get(spelling_key(name), mended(name)))
         return pois.set_column(pois.column_names.index("category"), "category", column)
 
 

@@ -1,5 +1,7 @@
 """Array operations on Arrow columns whose text is a dictionary."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -48,3 +50,9 @@ def decoded(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def flags(column: pa.ChunkedArray | pa.Array) -> np.ndarray:
     return np.asarray(column.fill_null(False))
+
+
+def mapped(texts: pa.ChunkedArray, change: Callable[[str], str]) -> pa.Array:
+    """Calls `change` once for each distinct text."""
+    coded = texts.combine_chunks().dictionary_encode()
+    return pa.array(map(change, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from serendip.sources.columnar import NONE, decoded, flags, ranks
+from serendip.sources.columnar import NONE, decoded, flags, mapped, ranks
 from serendip.sources.counting import count_traits
 from serendip.sources.places import Placing
 from serendip.sources.rows import REJECT
@@ -43,7 +43,7 @@ class Merging:
     def _in_regions(self, places: pa.Table) -> np.ndarray:
         if not self.regions:
             return np.ones(len(places), bool)
-        return flags(pc.is_in(pc.utf8_lower(places["region"]), pa.array(self.regions)))
+        return flags(pc.is_in(mapped(places["region"], str.lower), pa.array(self.regions)))
 
 
 def _with_defaults(rows: pa.Table) -> pa.Table:

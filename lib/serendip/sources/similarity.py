@@ -6,6 +6,7 @@ from pyspark.sql import functions as F
 
 from serendip.categories import MAX_CATEGORIES
 from serendip.config.input import InputSettings
+from serendip.sources.columnar import mapped
 from serendip.sources.kinds import SIMILARITIES
 from serendip.sources.lookup import read_lookup
 from serendip.sources.spellings import mended
@@ -28,13 +29,8 @@ def read_similarity(spark: SparkSession, path: str) -> pa.Table:
     )
     return pa.table(
         {
-            "category_a": _mended(table["category_a"]),
-            "category_b": _mended(table["category_b"]),
+            "category_a": mapped(table["category_a"], mended),
+            "category_b": mapped(table["category_b"], mended),
             "similarity": table["similarity"].to_numpy().clip(0, 1),
         }
     )
-
-
-def _mended(names: pa.ChunkedArray) -> pa.Array:
-    coded = names.combine_chunks().dictionary_encode()
-    return pa.array(map(mended, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
