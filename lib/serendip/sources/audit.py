@@ -72,7 +72,7 @@ def check_rows(
     if not read:
         raise InputError(f"{path} has column names but no rows. Export the {wanted.kind.noun} again.")
     # Once the user has named the encoding, a row that breaks it is only a damaged row.
-    if reasons[NOT_UTF8] and not getattr(settings, wanted.kind.encoding_setting or ""):
+    if reasons[NOT_UTF8] and not wanted.kind.encoding(settings):
         raise InputError(
             f"{path} is not UTF-8 in {counted(reasons[NOT_UTF8], 'row')}, "
             f"such as {_example(rows, NOT_UTF8)}. "

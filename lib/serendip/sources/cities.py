@@ -10,7 +10,7 @@ from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
-from serendip.geography import EARTH_RADIUS_KM, unit_vectors
+from serendip.geography import chord_of, unit_vectors
 from serendip.sources.kinds import CITIES
 from serendip.sources.lookup import read_lookup
 from serendip.sources.spellings import mended
@@ -51,7 +51,7 @@ class Cities:
         unknown = latitude.is_null().to_numpy(zero_copy_only=False)
         points = unit_vectors(latitude.fill_null(0).to_numpy(), longitude.fill_null(0).to_numpy())
         chords, indices = KDTree(self.centres).query(points)
-        within = ~unknown & (chords <= 2 * np.sin(self.radius_km / EARTH_RADIUS_KM / 2))
+        within = ~unknown & (chords <= chord_of(self.radius_km))
         nearest = pa.array(indices, mask=unknown)
         country = pc.coalesce(country.cast(pa.string()), self.countries.take(nearest))
         country = pc.if_else(pc.less_equal(pc.utf8_length(country), 3), pc.utf8_upper(country), country)

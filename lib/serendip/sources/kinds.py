@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from serendip.config.input import InputSettings
+
 
 class Kind(NamedTuple):
     """`names` match a column's name in lower case, without punctuation; `vague_names` count where none does.
@@ -16,6 +18,10 @@ class Kind(NamedTuple):
     layouts: tuple[str, ...]
     settings: str | None = None
     encoding_setting: str | None = None
+
+    def encoding(self, settings: InputSettings) -> str | None:
+        """The one that the user named for this kind of input."""
+        return getattr(settings, self.encoding_setting) if self.encoding_setting else None
 
 
 _PLACE = "(poi|venue|place|location|loc|spot|business|fsq|fsqplace|foursquare|gmap)"

@@ -64,6 +64,11 @@ def source_file() -> Column:
     return F.col("_metadata.file_path").alias("source")
 
 
+def reject_text(row: Column) -> Column:
+    """A row as a table of rejects holds it: valid UTF-8, and no longer than a line may be."""
+    return F.substring(F.make_valid_utf8(row), 1, MAX_LINE)
+
+
 def _is_utf8(encoding: str | None) -> bool:
     return codecs.lookup(encoding or "utf-8").name in ("utf-8", "utf-8-sig")
 

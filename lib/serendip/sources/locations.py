@@ -14,6 +14,8 @@ from pyspark.sql import functions as F
 from serendip.config import Inputs
 from serendip.config.input import URI
 from serendip.errors import InputError
+from serendip.warehouse.base import quoted
+from serendip.warehouse.uri import without_globs
 
 _TABLE_NAME = re.compile(r"(\w+|`[^`]+`)(\.(\w+|`[^`]+`)){0,2}")
 _HIDDEN = ("_", ".")
@@ -31,7 +33,7 @@ class File(NamedTuple):
     @property
     def address(self) -> str:
         """The path for Spark's file readers, which take every path as a pattern."""
-        return re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", _uri(self.path))
+        return without_globs(_uri(self.path))
 
 
 class Files(NamedTuple):
@@ -54,7 +56,7 @@ class StoredTable(NamedTuple):
         return spark.read.table(self.name) if self.in_catalog else spark.read.format("delta").load(self.name)
 
     def identity(self, spark: SparkSession) -> object:
-        name = self.name if self.in_catalog else f"delta.`{self.name.replace('`', '``')}`"
+        name = self.name if self.in_catalog else f"delta.{quoted(self.name)}"
         try:
             version = spark.sql(f"DESCRIBE HISTORY {name} LIMIT 1").collect()[0]["version"]
             return spark.sql(f"DESCRIBE DETAIL {name}").collect()[0]["id"], version

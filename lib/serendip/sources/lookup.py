@@ -9,6 +9,7 @@ from serendip.errors import InputError
 from serendip.sources.columns import Wanted
 from serendip.sources.delimited import NOT_UTF8
 from serendip.sources.kinds import Kind
+from serendip.sources.lines import reject_text
 from serendip.sources.reader import encoding_remedy, read_source, reading
 from serendip.sources.rows import cleaned, present
 from serendip.sources.values import number
@@ -52,9 +53,8 @@ def checked_rows(
         for role in dict.fromkeys([*kind.required, *figures[:1]])
     ]
     rows = rows.withColumn("reason", F.coalesce("reason", *lacking, *faults))
-    return rows.withColumn("row", F.when(F.col("reason").isNotNull(), F.make_valid_utf8("row"))).drop(
-        "source"
-    )
+    text = F.when(F.col("reason").isNotNull(), reject_text(F.col("row")))
+    return rows.withColumn("row", text).drop("source")
 
 
 def refuse_faulty(path: str, kind: Kind, rows: pa.Table) -> None:

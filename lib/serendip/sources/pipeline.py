@@ -14,7 +14,7 @@ from serendip.sources import audit, notes
 from serendip.sources.columns import Wanted
 from serendip.sources.filters import in_period, pairs_with_enough
 from serendip.sources.kinds import CHECKINS, POIS
-from serendip.sources.lines import MAX_LINE
+from serendip.sources.lines import reject_text
 from serendip.sources.opening import Opened, open_inputs
 from serendip.sources.reader import Source, reading
 from serendip.sources.rows import checkin_rows, poi_rows
@@ -164,7 +164,7 @@ def _pois(places: DataFrame, respelt: dict[str, str]) -> DataFrame:
 
 
 def _rejects(rows: DataFrame) -> DataFrame:
-    text = F.substring(F.make_valid_utf8("row"), 1, MAX_LINE)
+    text = reject_text(F.col("row"))
     return rows.where(F.col("reason").isNotNull()).select("source", "reason", text.alias("row"))
 
 

@@ -75,7 +75,7 @@ def encoding_remedy(wanted: Wanted) -> str:
 def _read_files(
     spark: SparkSession, path: str, found: Files, wanted: Wanted, settings: InputSettings
 ) -> Source:
-    encoding = getattr(settings, wanted.kind.encoding_setting or "", None)
+    encoding = wanted.kind.encoding(settings)
     groups = _by_format(spark, found.files, wanted, encoding)
     if not groups:
         raise InputError(f"{path} is empty. Check the path, or export the {wanted.kind.noun} again.")

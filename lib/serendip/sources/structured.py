@@ -12,6 +12,7 @@ from serendip.sources.delimited import with_text
 from serendip.sources.lines import source_file
 from serendip.sources.locations import Files
 from serendip.sources.nanoseconds import SOURCE, read_as_text
+from serendip.warehouse.base import quoted
 
 _BROKEN = "_corrupt_record"
 _WHOLE_NUMBERS = ("_id", "timestamp", "region")
@@ -20,7 +21,7 @@ _WHOLE_LISTS = ("tags", "feature_")
 
 def table_rows(path: str, table: DataFrame, wanted: Wanted, source: Column | None = None) -> DataFrame:
     """The rows of a typed table. A row's text, for `rejects`, is its used columns as JSON."""
-    record = F.struct(*(table[f"`{name.replace('`', '``')}`"] for name in table.columns))
+    record = F.struct(*(table[quoted(name)] for name in table.columns))
     values = _values(path, record, table.schema, wanted)
     text = F.to_json(F.struct(*values), {"timeZone": "UTC"})
     return table.select(

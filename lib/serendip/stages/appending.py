@@ -32,21 +32,16 @@ def check_appendable(settings: Settings) -> None:
 
 def append(job: Job, new: Ingested) -> None:
     """`checkins` is written last: until it is, a rerun finds the same work to do."""
-    stored = job.before["checkins"].revision
-    unfinished = [stored.differences(state.revision) for state in job.before.values() if state.stamp]
-    if len(job.before) < len(STAGES["ingest"].writes) or (
-        None in unfinished and job.before["checkins"].stamp
-    ):
-        raise WarehouseError("Cannot append: the last ingest did not finish. Run it again first.")
+    unfinished = _unfinished_regions(job)
     if not job.inputs.checkins or any(row.part for row in job.read("checkins").select("part").head(1)):
         raise InputError(
             "--append cannot add to, or from, files that are already split. Ingest them all together."
         )
-    merged = _merged(job, new, set[str]().union(*filter(None, unfinished)))
+    merged = _merged(job, new, unfinished)
     rejects = new.rejects.exceptAll(job.read("rejects")) if new.has_rejects else None
     job.regions = set(merged["changed"].collected()["region"].to_pylist())
     if job.regions or (rejects is not None and not rejects.isEmpty()):
-        revision = stored.patched(job.regions, job.stamp.revision.base)
+        revision = job.before["checkins"].revision.patched(job.regions, job.stamp.revision.base)
         job.stamp = job.stamp.model_copy(update={"revision": revision})
         job.add("rejects", TABLES["rejects"].arrow.empty_table() if rejects is None else rejects)
         job.write("pois", merged["pois"])
@@ -54,6 +49,15 @@ def append(job: Job, new: Ingested) -> None:
     added = job.counts.get("checkins", 0)
     job.counts["rows_already_stored"] = new.accounting.kept - added
     job.say(f"Of those kept, {added:,} were new and {new.accounting.kept - added:,} already stored.")
+
+
+def _unfinished_regions(job: Job) -> set[str]:
+    """Those in which an append that was cut short left the three tables at odds."""
+    checkins = job.before["checkins"]
+    gaps = [checkins.revision.differences(state.revision) for state in job.before.values() if state.stamp]
+    if len(job.before) < len(STAGES["ingest"].writes) or (checkins.stamp and None in gaps):
+        raise WarehouseError("Cannot append: the last ingest did not finish. Run it again first.")
+    return {region for gap in gaps for region in gap or ()}
 
 
 def _merged(job: Job, new: Ingested, unfinished: set[str]) -> dict[str, Pieces]:
