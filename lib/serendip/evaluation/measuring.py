@@ -19,7 +19,7 @@ from serendip.models.neighbours import neighbour_visitors
 from serendip.scoring.numbering import Numbered, number_region, numbers_of
 from serendip.shipping.planning import Plan
 from serendip.shipping.regions import Block, map_regions_to_several, with_region
-from serendip.warehouse.dictionaries import repeated
+from serendip.warehouse.dictionaries import repeated, with_dictionaries
 from serendip.warehouse.pieces import Keep, Pieces
 from serendip.warehouse.tables import TABLES
 
@@ -27,6 +27,7 @@ POI_DETAILS = ("region", "poi_id", "category", "latitude", "longitude")
 SCORED = ("region", "model", "user_id", "rank", "poi_id", "neighbour_visitors")
 
 _RESULTS = {name: TABLES[name] for name in ("tallies", "user_metrics", "regions")}
+_NO_POIS = with_dictionaries(TABLES["pois"].only(*POI_DETAILS).arrow.empty_table())
 
 
 def measure(
@@ -47,11 +48,13 @@ def measure(
 class Judge:
     """One region's ground truth, against which any number of lists can be scored."""
 
-    def __init__(self, split: pa.Table, pois: pa.Table, settings: Settings) -> None:
+    def __init__(self, split: pa.Table, pois: pa.Table | None, settings: Settings) -> None:
+        pois = _NO_POIS if pois is None else pois
         no_similarity = CategorySimilarity({}, np.empty((0, 0)))
         counts = split.rename_columns({"train_checkins": "checkins"})
         self.numbered: Numbered = number_region(counts, pois, no_similarity, settings)
         self.poi_count = max(len(pois), len(self.numbered.poi_ids))
+        self.category_count = len(pois["category"].chunk(0).dictionary)
         self._cutoffs = sorted(set(settings.evaluate.cutoffs))
         self._users, details = np.arange(len(self.numbered.user_ids)), self.numbered.details
         train, test = (split[f"{part}_checkins"].to_numpy() for part in ("train", "test"))
@@ -106,15 +109,15 @@ class Judge:
 
 def _block_results(models: Sequence[str], settings: Settings, block: Block) -> dict[str, pa.Table]:
     """A large region's blocks share out the models."""
-    split, pois = block.tables["split"], block.tables["pois"]
-    judge = Judge(split, pois, settings)
+    split = block.tables["split"]
+    judge = Judge(split, block.tables.get("pois"), settings)
     tallies, users = zip(
         *judge.scores(models[block.number :: block.of], block.tables.get("lists")), strict=True
     )
     size = {
         "users": len(judge.numbered.user_ids),
         "pois": judge.poi_count,
-        "categories": len(pois["category"].chunk(0).dictionary),
+        "categories": judge.category_count,
         "pairs": len(split),
         **{name: pc.sum(split[name]).as_py() for name in ("train_checkins", "test_checkins")},
     }

@@ -103,9 +103,8 @@ def _as_given(checkins: DataFrame, validation: bool) -> tuple[Pieces, Pieces]:
             trains, tests = trains & ~is_lent, trains & is_lent
         checkins = checkins.where(trains | tests)
     counts = F.count_if(trains).alias("train_checkins"), F.count_if(tests).alias("test_checkins")
-    return Pieces.of(checkins.groupBy("region", "user_id", "poi_id").agg(*counts)), Pieces.of(
-        checkins.where(trains)
-    )
+    pairs = checkins.groupBy("region", "user_id", "poi_id").agg(*counts)
+    return Pieces.of(pairs), Pieces.of(checkins.where(trains))
 
 
 def _split_by_time(rules: list[Rule], block: Block) -> Iterator[pa.Table]:

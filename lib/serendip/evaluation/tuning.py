@@ -85,7 +85,7 @@ def _block_tallies(
 ) -> Iterator[pa.Table]:
     """A region's blocks share out the attempts, and those of a block share its arrays and ground truth."""
     numbered = training_region(block.tables, similarity, settings)
-    judge = Judge(block.tables["counts"], block.tables["pois"], settings)
+    judge = Judge(block.tables["counts"], block.tables.get("pois"), settings)
     for number in range(block.number, len(contenders), block.of):
         lists = None
         if numbered:
