@@ -57,21 +57,21 @@ def test_the_chosen_model_is_the_one_that_made_the_lists(told):
     assert headline(told(evaluation(), stamps, model="popularity"))[0].startswith("discovery_v1 is less")
 
 
-def test_a_model_that_stood_in_counts_as_chosen(told):
+def test_lists_without_a_stamp_name_the_chosen_model(told):
     tables = town(model="discovery_v1") | evaluation({"popularity": 0.03, "discovery_v1": 0.04})
     assert headline(told(tables))[0].startswith("discovery_v1 is more")
 
 
 @pytest.mark.parametrize(
-    ("scores", "settings", "title"),
+    ("scores", "model", "title"),
     [
-        ({"discovery_v2": 0.02}, {}, "discovery_v2 scores 0.0200 on F-measure at 20"),
-        ({"popularity": 0.02}, {}, "discovery_v2 has not been scored"),
-        (SCORES, {"model": "popularity"}, "The lists are the most popular places"),
+        ({"discovery_v2": 0.02}, "discovery_v2", "discovery_v2 scores 0.0200 on F-measure at 20"),
+        ({"popularity": 0.02}, "discovery_v2", "discovery_v2 has not been scored"),
+        (SCORES, "popularity", "The lists are the most popular places"),
     ],
 )
-def test_the_headline_needs_no_particular_model(told, scores, settings, title):
-    assert headline(told(evaluation(scores), **settings))[0] == title
+def test_the_headline_needs_no_particular_model(told, scores, model, title):
+    assert headline(told(town(model=model) | evaluation(scores)))[0] == title
 
 
 def test_users_without_a_list_are_counted_and_the_rest_compared(told):

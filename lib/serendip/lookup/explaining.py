@@ -36,9 +36,8 @@ class Explanation(NamedTuple):
 
 def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -> list[Explanation]:
     """One explanation for each region in which `user` has checked in."""
-    stamp = warehouse.written("recommendations").stamp
-    settings = settings or Settings()
-    made_with = settings.model_dump() | (stamp.settings if stamp else {})
+    state, settings = warehouse.written("recommendations"), settings or Settings()
+    made_with = settings.model_dump() | state.settings
     own = warehouse.fetch("incidence", ["region", "poi_id"], {"user_id": [user]}).to_pylist()
     if not own:
         raise InputError(
@@ -47,10 +46,8 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
     rows = warehouse.fetch("recommendations", where={"user_id": [user]}).sort_by("rank").to_pylist()
     guards = guards_for(warehouse, "recommendations", settings.privacy)
     places = allowed_places(warehouse, {row["poi_id"] for row in rows}, guards)
-    is_stale = bool(
-        stamp and stamp.inputs.get("incidence") != warehouse.written("incidence").revision.fingerprint
-    )
-
+    incidence = warehouse.written("incidence").revision.fingerprint
+    is_stale = state.stamp and state.stamp.inputs.get("incidence") != incidence
     tuned = tuned_values(warehouse) if made_with["tuned"] else {}
 
     explanations = []
@@ -74,7 +71,13 @@ def explain(warehouse: Warehouse, user: str, settings: Settings | None = None) -
 def reason_for(row: dict[str, Any]) -> str:
     """The evidence columns of one listed place, as a sentence."""
     went, npmi, novelty = row["neighbour_visitors"], row["mean_npmi"], row["novelty"]
-    parts = [f"{counted(went, 'neighbour')} went"] if went else [] if row["reason"] else ["no neighbour went"]
+    parts = ["widely visited, added to fill the list"] if row["source"] == "fallback" else []
+    if row["reason"]:
+        parts.append(row["reason"])
+    if went:
+        parts.append(f"{counted(went, 'neighbour')} went")
+    elif not row["reason"]:
+        parts.append("no neighbour went")
     if npmi < UNEXPECTED_BELOW:
         degree = "very" if npmi < -0.6 else "fairly" if npmi < -0.2 else "slightly"
         parts.append(f"{degree} unexpected (NPMI {npmi:.2f})")
@@ -85,10 +88,6 @@ def reason_for(row: dict[str, Any]) -> str:
             "a very different" if novelty >= 0.7 else "a different" if novelty >= NOVEL_FROM else "a familiar"
         )
         parts.append(f"{kind} kind of place (novelty {novelty:.2f})")
-    if row["source"] == "fallback":
-        parts.insert(0, "widely visited, added to fill the list")
-    elif row["reason"]:
-        parts.insert(0, row["reason"])
     sentence = "; ".join(parts)
     return f"{sentence[0].upper()}{sentence[1:]}."
 

@@ -1,6 +1,5 @@
 """The places that an answer may name."""
 
-from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -22,8 +21,7 @@ class Place(NamedTuple):
 
 def guards_for(warehouse: Warehouse, table: str, asked: PrivacySettings) -> PrivacySettings:
     """Each guard as it was set for this question, or else as `table` was made with it."""
-    stamp = warehouse.written(table).stamp
-    stored = stamp.settings.get("privacy", {}) if stamp else {}
+    stored = warehouse.written(table).settings.get("privacy", {})
     return PrivacySettings(**stored | asked.model_dump(exclude_unset=True))
 
 
@@ -31,11 +29,7 @@ def allowed_places(
     warehouse: Warehouse, poi_ids: Collection[str], guards: PrivacySettings
 ) -> dict[tuple[str, str], Place]:
     """The places with these ids that `guards` let through, by region and id."""
-    visits = warehouse.scan("incidence", ["region", "poi_id"], {"poi_id": poi_ids})
-    visitors: Counter[tuple[str, str]] = Counter()
-    for piece in visits:
-        for row in piece.group_by(["region", "poi_id"]).aggregate([([], "count_all")]).to_pylist():
-            visitors[row["region"], row["poi_id"]] += row["count_all"]
+    visitors = warehouse.totals("incidence", ["region", "poi_id"], {"poi_id": poi_ids})
     excluded = set(map(category_key, guards.exclude_categories))
     places = (Place(**row) for row in warehouse.fetch("pois", Place._fields, {"poi_id": poi_ids}).to_pylist())
     return {

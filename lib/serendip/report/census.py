@@ -1,11 +1,11 @@
 """How much data there is, and how the tables came to be."""
 
 from collections import Counter
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from serendip.config.loading import flatten
 from serendip.report.parts import Column, Section, Table
-from serendip.report.reading import counts_of, made_with
+from serendip.report.reading import made_with
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
 
@@ -89,7 +89,7 @@ def method_section(warehouse: Warehouse) -> Section:
             "Settings",
             "As recorded with the results.",
             [Column("Setting"), Column("Value")],
-            sorted(_flattened(settings)),
+            sorted((name, _shown(value)) for name, value in flatten(settings) if value is not None),
             folded=True,
         ),
         Table(
@@ -110,12 +110,11 @@ def method_section(warehouse: Warehouse) -> Section:
 
 
 def _from_pois(warehouse: Warehouse) -> list[Size]:
+    totals = warehouse.totals("pois", ["region", "category"])
     pois: Counter[str] = Counter()
-    kinds = set()
-    for row in counts_of(warehouse, "pois", ["region", "category"]):
-        pois[row["region"]] += row["count_all"]
-        kinds.add((row["region"], row["category"]))
-    categories = Counter(region for region, category in kinds if category)
+    for (region, _), count in totals.items():
+        pois[region] += count
+    categories = Counter(region for region, category in totals if category)
     return [Size(region, count, categories[region]) for region, count in pois.items()]
 
 
@@ -132,11 +131,7 @@ def _sparsity(sizes: list[Size]) -> float | None:
     return 1 - sum(size.pairs or 0 for size in sizes) / cells if cells else None
 
 
-def _flattened(settings: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
-    for key, value in settings.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
-        elif isinstance(value, list):
-            yield prefix + key, ", ".join(map(str, value)) or "none"
-        elif value is not None:
-            yield prefix + key, str(value).lower() if isinstance(value, bool) else str(value)
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)

@@ -2,11 +2,12 @@
 
 from contextlib import suppress
 from importlib.metadata import version
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import vl_convert
 from platformdirs import user_cache_path
+
+from serendip.errors import InputError
+from serendip.warehouse.delivering import deliver
 
 
 def chart_library() -> str:
@@ -15,10 +16,7 @@ def chart_library() -> str:
     with suppress(OSError):
         return kept.read_text("utf-8")
     bundle = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-    # A cluster's home may be read-only, and another report may read the file at any moment.
-    with suppress(OSError):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=kept.parent) as folder:
-            Path(folder, kept.name).write_text(bundle, "utf-8")
-            Path(folder, kept.name).replace(kept)
+    # A cluster's home may be read-only.
+    with suppress(InputError):
+        deliver(str(kept), lambda path: path.write_text(bundle, "utf-8"))
     return bundle

@@ -34,9 +34,8 @@ def sample_user(warehouse: Warehouse, region: str) -> str | None:
     if not best:
         return None
     users = best.filter(pc.field("rank") == best["rank"][0])["user_id"].to_pylist()
-    visits = warehouse.fetch("incidence", ["user_id"], {"region": [region], "user_id": users})
-    sizes = visits["user_id"].value_counts().to_pylist()
-    fits = [(abs(size["counts"] - _READABLE_HISTORY), size["values"]) for size in sizes]
+    sizes = warehouse.totals("incidence", ["user_id"], {"region": [region], "user_id": users})
+    fits = [(abs(size - _READABLE_HISTORY), user) for (user,), size in sizes.items()]
     return min(fits)[1] if fits else None
 
 

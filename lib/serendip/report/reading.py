@@ -17,15 +17,15 @@ def rows_of(warehouse: Warehouse, table: str, keep: pc.Expression, where: Where 
 
 
 def counts_of(warehouse: Warehouse, table: str, keys: Sequence[str]) -> Iterator[Row]:
-    """Each piece's rows, counted by `keys` into `count_all`."""
-    for piece in warehouse.scan(table, keys):
-        yield from piece.group_by(keys).aggregate([([], "count_all")]).to_pylist()
+    """`Warehouse.totals`, as rows with a `count_all`."""
+    for values, count in warehouse.totals(table, keys).items():
+        yield dict(zip(keys, values, strict=True), count_all=count)
 
 
 def made_with(warehouse: Warehouse, table: str) -> dict[str, Any]:
     """The settings that `table` was made with, where its log knows them."""
     state = warehouse.state(table)
-    return state.stamp.settings if state and state.stamp else {}
+    return state.settings if state else {}
 
 
 def is_stale(warehouse: Warehouse, table: str) -> bool:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from serendip.config import Settings
 from serendip.report.measures import MEASURES
-from serendip.report.reading import OVERALL, Row, is_known, made_with, rows_of
+from serendip.report.reading import OVERALL, Row, is_known, rows_of
 from serendip.warehouse.base import Warehouse
 
 BASELINE = "popularity"
@@ -90,7 +90,7 @@ def read_results(warehouse: Warehouse, settings: Settings) -> Results:
     regional = {"population": ["all"], "metric": list(REGIONAL_METRICS)}
     bounded = at_n & is_known("low") & is_known("high")
     return Results(
-        chosen=_chosen(warehouse, settings, {row["model"] for row in overall}),
+        chosen=_chosen(warehouse, settings),
         values={(row["model"], row["n"], row["population"], row["metric"]): row["value"] for row in overall},
         regional={
             (row["region"], row["model"], row["metric"]): row["value"]
@@ -108,10 +108,9 @@ def read_results(warehouse: Warehouse, settings: Settings) -> Results:
     )
 
 
-def _chosen(warehouse: Warehouse, settings: Settings, evaluated: set[str]) -> str:
-    name = made_with(warehouse, "recommendations").get("model", settings.model)
-    if name in evaluated or not warehouse.state("recommendations"):
-        return name
-    # Where the data cannot serve the model that was asked for, another stood in and signed the rows.
+def _chosen(warehouse: Warehouse, settings: Settings) -> str:
+    if not (state := warehouse.state("recommendations")):
+        return settings.model
+    # Lists that were edited have no stamp, but their rows name the model too.
     pieces = filter(len, warehouse.scan("recommendations", ["model"]))
-    return next((piece["model"][0].as_py() for piece in pieces), name)
+    return state.settings.get("model") or next((piece[0][0].as_py() for piece in pieces), settings.model)

@@ -4,6 +4,8 @@ import platform
 from collections.abc import Callable
 from functools import partial
 
+from pyspark.errors import PySparkException
+
 from serendip import __version__
 from serendip.config import Settings
 from serendip.errors import SetupError
@@ -35,8 +37,6 @@ def _executors(warehouse: Warehouse) -> str:
 
         for _ in batches:
             yield pa.record_batch({"version": [serendip.__version__]})
-
-    from pyspark.errors import PySparkException
 
     advice = "Install this Serendip in the executors' Python, or point PYSPARK_PYTHON at one that has it."
     try:

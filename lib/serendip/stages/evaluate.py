@@ -23,8 +23,9 @@ def run(job: Job) -> None:
 
 def _refuse_other_split(job: Job) -> None:
     """The validation part of one split may hold the test part of another."""
-    stamp, wanted = job.warehouse.written("tuning").stamp, job.settings.evaluate.model_dump(mode="json")
-    if stamp and any(stamp.settings["evaluate"][key] != wanted[key] for key in ("split", "cut")):
+    wanted = job.settings.evaluate.model_dump(mode="json")
+    used = job.warehouse.written("tuning").settings.get("evaluate", wanted)
+    if any(used[key] != wanted[key] for key in ("split", "cut")):
         raise WarehouseError(
             "The tuned values were chosen under another evaluate.split or evaluate.cut, so they may have "
             "seen this test part. Run `serendip tune` with the same settings first."

@@ -88,9 +88,8 @@ def simulate(rng: np.random.Generator, plan: Plan, people: People) -> tuple[Venu
 
     regular = np.repeat(everyone, returns)
     # Squaring makes a few of a person's places their haunts. The workplace is the least likely.
-    haunt = (first_outing + outings - 1)[regular] - (outings[regular] * rng.random(len(regular)) ** 2).astype(
-        int
-    )
+    from_last = (outings[regular] * rng.random(len(regular)) ** 2).astype(int)
+    haunt = (first_outing + outings - 1)[regular] - from_last
     worker, dweller = np.repeat(everyone, at_work), np.repeat(everyone, at_home)
     home = len(founders) + np.cumsum(people.resident) - 1
     person = np.concatenate([explorer, regular, worker, dweller])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
@@ -163,6 +164,14 @@ class Warehouse(ABC):
     def records(self, table: str, columns: Sequence[str] = ()) -> list[dict[str, Any]]:
         """The rows of a small table, which need not exist."""
         return self.fetch(table, columns).to_pylist() if self.state(table) else []
+
+    def totals(self, table: str, keys: Sequence[str], where: Where | None = None) -> Counter[tuple]:
+        """How many of the rows that `scan` gives have each combination of `keys`."""
+        totals: Counter[tuple] = Counter()
+        for piece in self.scan(table, keys, where):
+            for row in piece.group_by(keys).aggregate([([], "count_all")]).to_pylist():
+                totals[tuple(row[key] for key in keys)] += row["count_all"]
+        return totals
 
     def _states(self, table: str) -> Iterator[TableState]:
         if self.exists(table):

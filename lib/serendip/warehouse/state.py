@@ -68,6 +68,11 @@ class TableState(NamedTuple):
     def revision(self) -> Revision:
         return self.stamp.revision if self.stamp else Revision(base=f"edited {self.time.isoformat()}")
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Those that the rows were made with, where the log knows them."""
+        return self.stamp.settings if self.stamp else {}
+
     def stamped_by(self, run_id: str) -> Stamp:
         """For a run that writes these rows again, or some of them."""
         stamp = self.stamp or Stamp(run_id=run_id, revision=self.revision, settings={}, inputs={})
