@@ -136,7 +136,9 @@ def test_check_ins_can_be_scored_without_details_of_their_places(spark):
     visits = [("Alby", "ann", poi, START + timedelta(days=day)) for day, poi in enumerate("abcd")]
     frames = table_of("checkins", [*visits, ("Alby", "bob", "d", START)]), table_of("pois", [])
     settings = load_settings(overrides={"evaluate.models": "popularity", "privacy.min_visitors": 1})
-    metrics = evaluate(*map(spark.createDataFrame, frames), None, settings, lambda frame: frame.cache()).metrics
+    metrics = evaluate(
+        *map(spark.createDataFrame, frames), None, settings, lambda frame: frame.cache()
+    ).metrics
     values = {row[4]: row[5] for row in rows_of(metrics) if row[:4] == ("Alby", "popularity", 5, "all")}
     assert values["precision"] == values["recall"] == 1
     assert not values.keys() & {"ild_geo", "div_cat"}

@@ -123,14 +123,22 @@ class DirectWarehouse(FolderWarehouse):
         return [Path(path) for row in changed for path in row.paths], [paths[row.number] for row in changed]
 
     def _commit(
-        self, table: str, log: DeltaTable, stamp: Stamp, new: list[Path], copies: list[Path], old: Iterable[Path]
+        self,
+        table: str,
+        log: DeltaTable,
+        stamp: Stamp,
+        new: list[Path],
+        copies: list[Path],
+        old: Iterable[Path],
     ) -> None:
         now, home = time.time_ns() // 10**6, self.path(table)
         footers = {path: pq.read_metadata(path) for path in new + copies}
         added = []
         for path, footer in footers.items():
             if footer.num_rows:
-                added.append(AddAction(path.name, path.stat().st_size, {}, now, True, files.statistics(footer)))
+                added.append(
+                    AddAction(path.name, path.stat().st_size, {}, now, True, files.statistics(footer))
+                )
                 shutil.move(path, home)
         gone = [RemoveAction(str(path.relative_to(home)), True, now, path.stat().st_size, {}) for path in old]
         described = {
