@@ -2,11 +2,11 @@
 
 from serendip.errors import WarehouseError
 from serendip.evaluation.study import Data, study
-from serendip.graph.similarity import CategorySimilarity
 from serendip.sources import read_lists
 from serendip.stages.backfill import checkins_as_of
 from serendip.stages.carried import saved_rankers, tuned_values
 from serendip.stages.job import Job
+from serendip.stages.similarity import stored_similarity
 from serendip.warehouse.pieces import Pieces
 
 
@@ -23,8 +23,9 @@ def run(job: Job) -> None:
 
 def _refuse_other_split(job: Job) -> None:
     """The validation part of one split may hold the test part of another."""
-    stamp, wanted = job.warehouse.written("tuning").stamp, job.settings.evaluate.model_dump(mode="json")
-    if stamp and any(stamp.settings["evaluate"][key] != wanted[key] for key in ("split", "cut")):
+    wanted = job.settings.evaluate.model_dump(mode="json")
+    used = job.warehouse.written("tuning").settings.get("evaluate", wanted)
+    if any(used[key] != wanted[key] for key in ("split", "cut")):
         raise WarehouseError(
             "The tuned values were chosen under another evaluate.split or evaluate.cut, so they may have "
             "seen this test part. Run `serendip tune` with the same settings first."
@@ -35,4 +36,4 @@ def studied(job: Job) -> Data:
     checkins, pois = checkins_as_of(job.pieces("checkins"), job.settings.as_of), job.pieces("pois")
     if job.settings.as_of:
         pois = Pieces.of(pois.frame.join(checkins.frame, ["region", "poi_id"], "semi"))
-    return Data(checkins, pois, CategorySimilarity.from_table(job.warehouse.fetch("category_similarity")))
+    return Data(checkins, pois, stored_similarity(job))

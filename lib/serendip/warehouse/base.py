@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
@@ -13,7 +14,7 @@ import pyarrow as pa
 
 from serendip.errors import WarehouseError
 from serendip.warehouse.parcels import from_parcel
-from serendip.warehouse.pieces import Pieces
+from serendip.warehouse.pieces import Keep, Pieces
 from serendip.warehouse.state import FORMAT_PROPERTY, Stamp, TableState, check_ownership, overtaken, states_in
 from serendip.warehouse.tables import FORMAT_VERSION, TABLES, as_declared
 
@@ -48,7 +49,7 @@ class Warehouse(ABC):
         """Whether the Delta table is there. Raises `WarehouseError` where something else is."""
 
     @abstractmethod
-    def scratch(self, run_id: str) -> AbstractContextManager[Callable[[DataFrame], DataFrame]]:
+    def scratch(self, run_id: str) -> AbstractContextManager[Keep]:
         """A function that stores a DataFrame until the context ends, in place of `cache`."""
 
     def file_place(self, name: str) -> str | None:
@@ -106,8 +107,7 @@ class Warehouse(ABC):
         transaction = {"txnAppId": f"serendip-after-{seen.version}", "txnVersion": "0"}
         writer = self._writer(table, rows, stamp).options(**transaction)
         with self._claimed(table):
-            if self.written(table).time != seen.time:
-                raise overtaken(self.place(table))
+            self._refuse_changed(table, seen)
             if regions:
                 writer.overwrite(F.col("region").isin(sorted(regions)))
             else:
@@ -165,6 +165,14 @@ class Warehouse(ABC):
         """The rows of a small table, which need not exist."""
         return self.fetch(table, columns).to_pylist() if self.state(table) else []
 
+    def totals(self, table: str, keys: Sequence[str], where: Where | None = None) -> Counter[tuple]:
+        """How many of the rows that `scan` gives have each combination of `keys`."""
+        totals: Counter[tuple] = Counter()
+        for piece in self.scan(table, keys, where):
+            for row in piece.group_by(keys).aggregate([([], "count_all")]).to_pylist():
+                totals[tuple(row[key] for key in keys)] += row["count_all"]
+        return totals
+
     def _states(self, table: str) -> Iterator[TableState]:
         if self.exists(table):
             check_ownership(self.place(table), self._properties(table))
@@ -174,6 +182,10 @@ class Warehouse(ABC):
         # Spark Connect gives a Python function's strings a collation, which other Delta readers refuse.
         writer = as_declared(self.frame_of(table, rows), table).writeTo(self.identifier(table))
         return writer.option("userMetadata", stamp.model_dump_json())
+
+    def _refuse_changed(self, table: str, seen: TableState) -> None:
+        if self.written(table).time != seen.time:
+            raise overtaken(self.place(table))
 
     def _committed(self, table: str, stamp: Stamp) -> TableState:
         state = self.written(table)
@@ -209,11 +221,12 @@ class Warehouse(ABC):
 
 def properties(table: str) -> dict[str, str]:
     """Statistics would copy users' ids into the log, and deletion vectors keep deleted rows on disk."""
-    return {
-        FORMAT_PROPERTY: str(FORMAT_VERSION),
-        "delta.dataSkippingStatsColumns": TABLES[table].columns[0],
-        "delta.enableDeletionVectors": "false",
-    }
+    statistics = (
+        {"delta.dataSkippingStatsColumns": "region"}
+        if "region" in TABLES[table].columns
+        else {"delta.dataSkippingNumIndexedCols": "0"}
+    )
+    return {FORMAT_PROPERTY: str(FORMAT_VERSION), **statistics, "delta.enableDeletionVectors": "false"}
 
 
 def quoted(name: str) -> str:
