@@ -66,7 +66,7 @@ def _add_command(stage: Stage) -> None:
     def deriving(shared: Shared) -> None:
         ingesting(Sources(), shared)
 
-    command = with_options(deriving if stage.reads else ingesting)
+    command = with_options(ingesting if stage.ingests else deriving)
     app.command(stage.name, help=stage.summary, rich_help_panel="Pipeline")(command)
 
 

@@ -76,7 +76,7 @@ def synth(
         if scale is None
         else write_world(output, scale=scale, seed=seed)
     )
-    options = " ".join(f"--{name} {path}" for name, path in vars(inputs).items() if path)
+    options = " ".join(f"--{name} {path}" for name, path in inputs.given().items())
     say(f"Wrote synthetic data to {output}. To use it: serendip run {options}")
 
 

@@ -7,9 +7,7 @@ import numpy as np
 
 from serendip.geography import EARTH_RADIUS_KM
 from serendip.report.parts import Spec
-from serendip.report.style import ACCENT, INK, chart, layer, number
-
-DOT = {"filled": True, "opacity": 1, "stroke": "white", "strokeWidth": 1}
+from serendip.report.style import ACCENT, DOT, INK, chart, layer, number
 
 _SIDE = 440
 # A disc's share of the map's width, on a phone.

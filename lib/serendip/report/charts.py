@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 from serendip.report.measures import MEASURES
 from serendip.report.parts import Spec
-from serendip.report.style import ACCENT, GREY, INK, chart, coloured, layer, number
+from serendip.report.style import ACCENT, DOT, GREY, INK, chart, coloured, layer, number
 
 Box = tuple[float, float, float, float]
 
-_DOT = {"filled": True, "opacity": 1, "stroke": "white", "strokeWidth": 1}
+
 # Labels are laid out for a phone's plot, in pixels, and so have room on any wider one.
 _PLOT_WIDTH, _PLOT_HEIGHT, _LETTER, _LINE = 270, 300, 6.5, 13
 
@@ -35,7 +35,7 @@ def lines(
     for part, width, size in ((behind, 1.6, 45), (ahead, 2.8, 75)):
         if part:
             layers.append(layer("line", part, encoding, strokeWidth=width, order=False))
-            layers.append(layer("point", part, encoding, size=size, **_DOT))
+            layers.append(layer("point", part, encoding, size=size, **DOT))
     return chart(layers, 190)
 
 
@@ -60,7 +60,7 @@ def trade_off(points: list[Spec], colours: Mapping[str, str], joined: str | None
         layers.append(layer("line", curve, encoding, strokeWidth=2.5, order=False))
     offsets = {name: {"expr": f"datum.{name}"} for name in ("align", "dx", "dy")}
     layers += [
-        layer("point", points[::-1], encoding, size=130, **_DOT),
+        layer("point", points[::-1], encoding, size=130, **DOT),
         layer(
             "text",
             _with_label_offsets(points, right, top),
@@ -88,7 +88,7 @@ def differences(rows: list[Spec], colours: Mapping[str, str], metric: str, x_tit
     layers = [
         layer("rule", [{"x": 0}], {"x": x}, color=INK),
         layer("rule", rows, encoding | ends, strokeWidth=3, strokeCap="round", opacity=0.55),
-        layer("point", rows, encoding, size=110, **_DOT),
+        layer("point", rows, encoding, size=110, **DOT),
     ]
     return chart(layers, 20 + 30 * len(rows))
 

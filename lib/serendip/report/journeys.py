@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from serendip.lookup.playlists import playlists_of
-from serendip.report.canvas import DOT, Canvas, Pin
+from serendip.report.canvas import Canvas, Pin
 from serendip.report.parts import Column, Figure, Panel, Section, Spec, Table
 from serendip.report.reading import Row
-from serendip.report.style import ACCENT, GREY, INK, PALETTE, layer
+from serendip.report.style import ACCENT, DOT, GREY, INK, PALETTE, layer
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
 

@@ -1,12 +1,10 @@
 """SyLAR's part of the report: which news suits which place, and how well music is matched."""
 
 from collections import Counter
-from typing import Any
 
 from serendip.report.findings import Finding
 from serendip.report.journeys import identity_section, playlist_section
 from serendip.report.parts import Column, Section, Table
-from serendip.report.reading import counts_of
 from serendip.warehouse.base import Warehouse
 from serendip.wording import counted
 
@@ -50,11 +48,8 @@ def content_sections(warehouse: Warehouse, listener: str | None) -> list[Section
     return [*identity_section(warehouse), *playlist, *(section for section in filled if section.tables)]
 
 
-def _totals(warehouse: Warehouse, table: str, *keys: str) -> Counter[tuple[Any, ...]]:
-    totals: Counter[tuple[Any, ...]] = Counter()
-    for row in counts_of(warehouse, table, keys) if warehouse.state(table) else ():
-        totals[tuple(row[key] for key in keys)] += row["count_all"]
-    return totals
+def _totals(warehouse: Warehouse, table: str, *keys: str) -> Counter[tuple]:
+    return warehouse.totals(table, keys) if warehouse.state(table) else Counter()
 
 
 def _places(warehouse: Warehouse) -> Table:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from serendip.report.canvas import DOT, Canvas, Pin
+from serendip.report.canvas import Canvas, Pin
 from serendip.report.parts import Spec
-from serendip.report.style import ACCENT, GREY, INK, coloured, layer, number
+from serendip.report.style import ACCENT, DOT, GREY, INK, coloured, layer, number
 from serendip.warehouse.base import Warehouse
 
 _CELLS = 56

@@ -1,6 +1,5 @@
 """Small reads from tables that may be missing, or too long to hold."""
 
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow.compute as pc
@@ -14,12 +13,6 @@ def rows_of(warehouse: Warehouse, table: str, keep: pc.Expression, where: Where 
     """The rows that pass both filters. Unlike `where`, `keep` can test numbers and nulls."""
     pieces = warehouse.scan(table, where=where) if warehouse.state(table) else ()
     return [row for piece in pieces for row in piece.filter(keep).to_pylist()]
-
-
-def counts_of(warehouse: Warehouse, table: str, keys: Sequence[str]) -> Iterator[Row]:
-    """`Warehouse.totals`, as rows with a `count_all`."""
-    for values, count in warehouse.totals(table, keys).items():
-        yield dict(zip(keys, values, strict=True), count_all=count)
 
 
 def made_with(warehouse: Warehouse, table: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ GREEN = "#0b8a6a"
 RED = "#c9431b"
 AMBER = "#e8960c"
 
+DOT = {"filled": True, "opacity": 1, "stroke": "white", "strokeWidth": 1}
 PALETTE = (BLUE, AMBER, GREEN, "#7048e8", "#22b8cf", "#8a5a2b", "#82b020", INK)
 
 _CONFIG = {

@@ -10,7 +10,7 @@ from serendip.sources.places import UNKNOWN_REGION
 from serendip.sources.tally import TALLY
 from serendip.sources.times import SPREADSHEET_DAYS
 
-_FORMATTED_NUMBER = r"^\d+(\.0|([,. ]\d{3})+)$"
+FORMATTED_NUMBER = r"^\d+(\.0|([,. ]\d{3})+)$"
 
 
 def count_traits(visits: pa.Table, places: pa.Table, rejects: pa.Table) -> pa.Table:
@@ -57,4 +57,4 @@ def _summed(traits: dict[str, pa.Array], rows: pa.Array, checkins: pa.Array) -> 
 
 def _is_formatted(ids: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """True for a number that passed through a spreadsheet."""
-    return flags(pc.match_substring_regex(ids, _FORMATTED_NUMBER))
+    return flags(pc.match_substring_regex(ids, FORMATTED_NUMBER))

@@ -68,7 +68,7 @@ def new_run(
 
 def _size(path: str) -> float:
     """The bytes of local files, folders or globs. What lies elsewhere may be of any size."""
-    matches = [Path(match) for match in glob(path)]  # noqa: PTH207
+    matches = [Path(match) for match in glob(str(Path(path).expanduser()), recursive=True)]  # noqa: PTH207
     if URI.match(path) or not (matches or "/" in path):
         return inf
     return sum(

@@ -11,7 +11,8 @@ from pyspark.sql import functions as F
 from serendip.config.input import InputSettings
 from serendip.sources.audit import Accounting, check_rows, date_order
 from serendip.sources.columns import Wanted
-from serendip.sources.lines import MAX_LINE
+from serendip.sources.counting import FORMATTED_NUMBER
+from serendip.sources.lines import reject_text
 from serendip.sources.notes import on_rejects
 from serendip.sources.reader import Source, reading
 from serendip.sources.times import with_times
@@ -65,7 +66,7 @@ class Opened:
         rows = self.source.rows.withColumn("reason", F.coalesce(reason, *no_id, *faults)).select(
             "source",
             "reason",
-            F.when(reason.isNotNull(), F.substring(F.make_valid_utf8("row"), 1, MAX_LINE)).alias("row"),
+            F.when(reason.isNotNull(), reject_text(F.col("row"))).alias("row"),
             F.struct(*(value.alias(name) for name, value in values.items())).alias("value"),
         )
         with reading(path):
@@ -94,7 +95,7 @@ class Opened:
 
 
 def _formatted(ids: Sequence[str]) -> Column:
-    return F.concat_ws("\n", *(f"value.{role}" for role in ids)).rlike(r"(?m)^\d+(\.0|(,\d{3})+)$")
+    return F.concat_ws("\n", *(f"value.{role}" for role in ids)).rlike(f"(?m){FORMATTED_NUMBER}")
 
 
 def _with_repeats(rows: DataFrame, key: Sequence[str]) -> DataFrame:
@@ -107,7 +108,7 @@ def _with_repeats(rows: DataFrame, key: Sequence[str]) -> DataFrame:
     return rows.withColumn("digest", F.xxhash64(text)).select(
         "source",
         F.coalesce("reason", reason).alias("reason"),
-        F.coalesce("row", F.when(disputed, F.substring(text, 1, MAX_LINE))).alias("row"),
+        F.coalesce("row", F.when(disputed, reject_text(text))).alias("row"),
         (usable & ~disputed & (F.row_number().over(namesakes) > 1)).alias("repeat"),
         "value",
     )
