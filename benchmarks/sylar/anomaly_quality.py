@@ -95,7 +95,9 @@ def predictions(catalogue: pa.Table, plays: pd.DataFrame) -> pd.DataFrame:
     shelves, scores = Stock.of(catalogue, lastfm.FEATURES, SETTINGS).shelves(), []
     for fold in range(FOLDS):
         train, test = split(plays, fold)
-        sums, weights = (m[test.user, test.item] for m in item_cf(train, (plays.user.max() + 1, len(catalogue))))
+        sums, weights = (
+            m[test.user, test.item] for m in item_cf(train, (plays.user.max() + 1, len(catalogue)))
+        )
         usual = test.user.map(train.groupby("user").rating.mean())
         test["predicted"] = (pd.Series(sums) / weights).fillna(usual)
         with many_small_fits():
@@ -106,7 +108,7 @@ def predictions(catalogue: pa.Table, plays: pd.DataFrame) -> pd.DataFrame:
 
 
 def lists(catalogue: pa.Table, plays: pd.DataFrame) -> pd.DataFrame:
-    """The first fold: CF's best ten, and the most surprises that a list takes. Any held-out artist is a hit."""
+    """One fold: CF's best ten, and the most surprises that a list takes. A held-out artist is a hit."""
     train, test = split(plays, 0)
     sums = item_cf(train, (plays.user.max() + 1, len(catalogue)))[0]
     sums[train.user, train.item] = -1

@@ -7,9 +7,20 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-FOLDER = Path(os.environ.get("SERENDIP_REFERENCE", Path(__file__).parents[3] / "shared")) / "data/content/lastfm"
+FOLDER = (
+    Path(os.environ.get("SERENDIP_REFERENCE", Path(__file__).parents[3] / "shared")) / "data/content/lastfm"
+)
 # The dissertation's eight acoustic attributes.
-FEATURES = ["acousticness", "danceability", "energy", "liveness", "loudness", "speechiness", "tempo", "valence"]
+FEATURES = [
+    "acousticness",
+    "danceability",
+    "energy",
+    "liveness",
+    "loudness",
+    "speechiness",
+    "tempo",
+    "valence",
+]
 TAGS_PER_ARTIST = 10
 
 

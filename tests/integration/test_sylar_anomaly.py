@@ -34,7 +34,9 @@ def test_all_four_approaches_reach_the_tables_and_the_lists(spark, tmp_path):
         "--history": ("user_id,track_id,rating,lat,lon", heard),
         "--lists": ("user_id,track_id,rank", ["dan,rock1,1", "dan,rock2,2", "dan,unlisted,3", "dan,rock3,4"]),
     }
-    for command, (option, content) in zip(("audio-features", "history", "anomaly"), files.items(), strict=True):
+    for command, (option, content) in zip(
+        ("audio-features", "history", "anomaly"), files.items(), strict=True
+    ):
         path = write(tmp_path / f"{command}.csv", *content)
         result = attempt("sylar", command, option, path, "--warehouse", tmp_path / "out", model=None)
         assert result.code == 0, result.output
@@ -47,10 +49,16 @@ def test_all_four_approaches_reach_the_tables_and_the_lists(spark, tmp_path):
     assert {row["track_id"] for row in anomalies if row["user_id"] == "bob"} == {"pop0"}
     assert "polka1" in offered(surprises, "ann", "side_taste")
     assert {track[:3] for track in offered(surprises, "bob", "side_taste")} == {"pop"}
-    assert {row["track_id"] for row in surprises if row["user_id"] == "bob"}.isdisjoint([*ROCK, "pop0", "polka0"])
+    assert {row["track_id"] for row in surprises if row["user_id"] == "bob"}.isdisjoint(
+        [*ROCK, "pop0", "polka0"]
+    )
     assert offered(surprises, "cat", "new_ground")
     assert offered(surprises, None, "rarity") == ["polka0", "polka1"]
-    assert [offered(surprises, user, "out_of_place") for user in (None, "dan", "ann")] == [["pop0"], ["pop0"], []]
+    assert [offered(surprises, user, "out_of_place") for user in (None, "dan", "ann")] == [
+        ["pop0"],
+        ["pop0"],
+        [],
+    ]
     local = next(row for row in surprises if row["approach"] == "out_of_place")
     assert (local["latitude"], local["longitude"]) == pytest.approx((58.38, 26.72), abs=0.25)
     assert local["reason"].startswith("stands out among what is heard around 58.")

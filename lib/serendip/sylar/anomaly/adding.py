@@ -47,7 +47,7 @@ def _ordered(lists: DataFrame) -> DataFrame:
     given = set(lists.columns)
     if not (given >= set(_PAIR) and given & {"rank", "score"}):
         raise InputError(
-            f"The lists have the columns {', '.join(lists.columns)}. Give user_id, track_id, and rank or score."
+            f"The lists have {', '.join(lists.columns)}. Give user_id, track_id, and rank or score."
         )
     order = F.col("rank").cast("double") if "rank" in given else -F.col("score").cast("double")
     pairs = lists.groupBy([F.col(name).cast("string").alias(name) for name in _PAIR])

@@ -18,7 +18,9 @@ def in_contexts(listens: DataFrame, place_km: float) -> DataFrame:
     places = (
         listens.dropna(subset=["latitude", "longitude"])
         .select(*who, latitude.alias("latitude"), longitude.alias("longitude"))
-        .withColumn("context", F.concat_ws("", F.lit("around "), _text("latitude"), F.lit(", "), _text("longitude")))
+        .withColumn(
+            "context", F.concat_ws("", F.lit("around "), _text("latitude"), F.lit(", "), _text("longitude"))
+        )
     )
     modes = listens.dropna(subset="mode").select(
         *who, F.concat(F.lit("in the mode "), "mode").alias("context")
@@ -37,8 +39,12 @@ def shared_tracks(heard: DataFrame, settings: AnomalySettings) -> DataFrame:
 
 def main_contexts(heard: DataFrame, among: DataFrame) -> DataFrame:
     """`user_id`, and the `context` in which they played the most, `among` those given."""
-    plays = heard.join(among, "context", "semi").groupBy("user_id", "context").agg(F.sum("plays").alias("plays"))
-    return plays.groupBy("user_id").agg(F.min(F.struct(-F.col("plays"), "context"))["context"].alias("context"))
+    plays = (
+        heard.join(among, "context", "semi").groupBy("user_id", "context").agg(F.sum("plays").alias("plays"))
+    )
+    return plays.groupBy("user_id").agg(
+        F.min(F.struct(-F.col("plays"), "context"))["context"].alias("context")
+    )
 
 
 def _centre(place_km: float) -> tuple[Column, Column]:

@@ -24,7 +24,7 @@ SIDE_TASTE, NEW_GROUND, OUT_OF_PLACE, RARITY = APPROACHES = (
 FINDINGS = Table(
     "owner string, track_id string, method string, score double, reason string, rule string, "
     "approach string, rank int",
-    "An anomaly of the owner's collection, which has a rule, or a surprise, which has an approach and a rank.",
+    "An anomaly of a collection, which has a rule, or a surprise, which has an approach and a rank.",
 )
 _HOW = ("", "one of a small group apart from the rest", "far from the rest", "between two kinds of sound")
 

@@ -1,4 +1,4 @@
-"""From tracks and perhaps a history to anomalies, and the surprises of all four approaches of section 5.2.2."""
+"""From tracks and perhaps a history to anomalies, and to surprises by the four approaches of 5.2.2."""
 
 from functools import reduce
 from typing import NamedTuple
@@ -51,7 +51,9 @@ def find_surprises(
         notes += _on_unserved(members, personal, settings)
     return Surprises(
         anomalies.withColumnRenamed("owner", "user_id").select(ANOMALIES.columns),
-        reduce(lambda first, second: first.union(second), (_filled(rows, TRACK_SURPRISES) for rows in surprises)),
+        reduce(
+            lambda first, second: first.union(second), (_filled(rows, TRACK_SURPRISES) for rows in surprises)
+        ),
         notes,
     )
 
@@ -81,7 +83,9 @@ def _stock(catalogue: DataFrame, settings: AnomalySettings) -> tuple[Stock, list
     stock = Stock.of(tracks, features, settings)
     idle = [method for method in _NEEDS if method not in {sense.method for sense in stock.senses}]
     chosen = [method for method in idle if settings.method in (method, "combined")]
-    notes = [f"The tracks have no {_NEEDS[method]}, so the method {method} finds nothing." for method in chosen]
+    notes = [
+        f"The tracks have no {_NEEDS[method]}, so the method {method} finds nothing." for method in chosen
+    ]
     if len(tracks) == settings.candidates < (total := catalogue.count()):
         notes.append(
             f"Personal surprises come from a sample of {len(tracks):,} of {counted(total, 'track')}. "
@@ -98,7 +102,7 @@ def _collections(listens: DataFrame, settings: AnomalySettings) -> DataFrame:
 
 
 def _strangest(anomalies: DataFrame, approach: str, where: Column, count: int) -> DataFrame:
-    """Each owner's first anomalies as surprises. The methods take turns, since their scores differ in kind."""
+    """Each owner's first anomalies as surprises. The methods take turns, since their scores are unalike."""
     by_method = Window.partitionBy("owner", "method").orderBy(F.desc("score"), "track_id")
     order = ("turn", F.desc("method"))
     return (
@@ -124,11 +128,16 @@ def _out_of_place(
     members = shared.select(F.col("context").alias("owner"), "track_id", F.col("listeners").alias("weight"))
     anomalies = collection_findings(members, catalogue, stock, settings, personal=False)
     where = F.concat(F.lit("among what is heard "), "owner")
-    strangest = _strangest(anomalies, OUT_OF_PLACE, where, settings.top_n).withColumnRenamed("owner", "context")
+    strangest = _strangest(anomalies, OUT_OF_PLACE, where, settings.top_n).withColumnRenamed(
+        "owner", "context"
+    )
     general = keep(strangest.join(shared.select(*contexts.CONTEXT, "track_id"), ["context", "track_id"]))
     unheard = contexts.main_contexts(heard, general).join(general, "context")
     unheard = unheard.join(listens, ["user_id", "track_id"], "anti")
-    return [general, unheard.withColumn("rank", F.row_number().over(Window.partitionBy("user_id").orderBy("rank")))]
+    return [
+        general,
+        unheard.withColumn("rank", F.row_number().over(Window.partitionBy("user_id").orderBy("rank"))),
+    ]
 
 
 def _on_unserved(members: DataFrame, personal: DataFrame, settings: AnomalySettings) -> list[str]:

@@ -14,6 +14,8 @@ from serendip.sylar.anomaly.rules import Verdicts, Yardstick
 _ADDED_VARIANCE = 0.05
 _LEAST_DEVIATION = 1.0
 _EDGE = 3.0
+# With a larger share of the tracks between them, the components overlap, and lying there is not unusual.
+_MOST_BETWEEN = 0.25
 _NAMED_FEATURES = 2
 
 
@@ -83,7 +85,9 @@ class Sound(NamedTuple):
         densities = slopes[large] @ points[large[labels]].T + offsets[large, None]
         yardstick = Yardstick.of(-densities.max(axis=0), _LEAST_DEVIATION)
         usual = standard.mean(axis=0)
-        return Mixture(slopes, offsets[:, None], large, yardstick, settings.min_membership, usual)
+        mixture = Mixture(slopes, offsets[:, None], large, yardstick, settings.min_membership, usual)
+        are_distinct = np.mean(mixture.judge(points).rule == rules.BETWEEN) <= _MOST_BETWEEN
+        return mixture if are_distinct else mixture._replace(min_membership=0)
 
     def likeness(self, few: np.ndarray, many: np.ndarray) -> np.ndarray:
         """Few × many: 1 / (1 + the mean squared difference of the standardised features)."""
