@@ -1,0 +1,34 @@
+"""How much users say that topics interest them."""
+
+from pyspark.sql import functions as F
+
+from serendip.config.content.ratings import ReceptivenessSettings
+from serendip.sylar.reading import cells, kinds
+from serendip.sylar.reading.checking import Read
+from serendip.sylar.reading.reader import Reader
+
+INTERESTS = kinds.kind_of(
+    "interests",
+    "interests",
+    "user_id topic rating",
+    {**kinds.USER, "topic": "topic(name)?", "rating": "rating"},
+    {
+        **kinds.VAGUE_USER,
+        "topic": "interest|category|subject|genre|tag",
+        "rating": "score|liked?|stars|level|preference",
+    },
+)
+
+
+def read_interests(reader: Reader, path: str, settings: ReceptivenessSettings) -> Read:
+    """`user_id`, `topic` in lower case, and `rating` from 0 to 1. A user rates a topic once."""
+    values = {
+        "user_id": F.col("user_id"),
+        "topic": F.lower(F.regexp_replace("topic", r"(?U)\s+", " ")),
+        "rating": cells.rating("rating", settings.scale),
+    }
+    faults = [
+        *(F.when(F.col(name).isNull(), f"no {name}") for name in ("topic", "rating")),
+        cells.off_scale("rating", settings.scale, "receptiveness.scale"),
+    ]
+    return reader.open(path, INTERESTS, reader.columns.interests).checked(values, faults, ["user_id", "topic"])
