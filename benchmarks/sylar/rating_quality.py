@@ -50,7 +50,9 @@ def attractions(profiles: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     folder = CONTENT / "trec_suggestions"
     texts = pd.read_csv(folder / "examples2014.csv", dtype=str).fillna("")
     rated = pd.read_csv(folder / profiles, dtype={"id": str, "attraction_id": str}).query("description >= 0")
-    history = pd.DataFrame({"user_id": rated.id, "doc_id": rated.attraction_id, "rating": rated.description / 4})
+    history = pd.DataFrame(
+        {"user_id": rated.id, "doc_id": rated.attraction_id, "rating": rated.description / 4}
+    )
     return texts.assign(text=texts.title + "\n" + texts.description), history
 
 
@@ -75,7 +77,9 @@ def world(effect: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     A third of the users rate one story only.
     """
     random, home = np.random.default_rng(0), np.arange(STORIES) % PLACES
-    text = [words(np.r_[place * 100 + random.choice(100, 10), 1000 + random.choice(5000, 20)]) for place in home]
+    text = [
+        words(np.r_[place * 100 + random.choice(100, 10), 1000 + random.choice(5000, 20)]) for place in home
+    ]
     texts = pd.DataFrame({"id": np.arange(STORIES).astype(str), "text": text})
     counts = np.where(np.arange(USERS) % 3, RATINGS, 1)
     users = np.repeat(np.arange(USERS), counts)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from pytest import approx
 
 from serendip.config.content.ratings import RatingSettings
 from serendip.sylar.ratings.answering import Role, answers
@@ -38,18 +37,20 @@ def one(story, *known, **options):
 
 
 def test_eq_6_3_weighs_ratings_by_cosines():
-    assert one("both", ANN)["cbf"] == approx((1 * 0.6 + 0 * 0.8) / (0.6 + 0.8), abs=1e-6)
+    assert one("both", ANN)["cbf"] == pytest.approx((1 * 0.6 + 0 * 0.8) / (0.6 + 0.8), abs=1e-6)
 
 
 def test_eq_6_4_adds_each_rated_story_s_cosine_to_the_place():
-    assert one("both", ANN)["pi_cbf"] == approx((1 * (0.6 + 1) + 0 * (0.8 + 0)) / (1.6 + 0.8), abs=1e-6)
+    assert one("both", ANN)["pi_cbf"] == pytest.approx(
+        (1 * (0.6 + 1) + 0 * (0.8 + 0)) / (1.6 + 0.8), abs=1e-6
+    )
 
 
 def test_eq_6_5_takes_the_ratings_of_others_and_their_weighted_identity():
     # Fish weighs 3 and dance 1 + 3, so the identity is (0.6, 0.8), and θ is (0.6 + 0.8 + 0.8) / 3.
     local = [("bob", "fish", 0.5), ("cy", "dance", 0.0), ("di", "dance", 0.5)]
     fish = one("fish", [], local, margin=0)
-    assert fish["pi_cbf"] == approx((0.5 * 1.6 + 0 * 0.8 + 0.5 * 0.8) / (1.6 + 0.8 + 0.8))
+    assert fish["pi_cbf"] == pytest.approx((0.5 * 1.6 + 0 * 0.8 + 0.5 * 0.8) / (1.6 + 0.8 + 0.8))
     assert (fish["cbf"], fish["user_mean"], fish["is_unusual"]) == (None, None, True)
     assert not one("dance", [], local, margin=0)["is_unusual"]
     assert one("dance", [], local)["is_unusual"]
@@ -69,8 +70,8 @@ def test_the_mean_stands_in_for_a_story_like_no_other_and_smooths_the_rest():
 
 
 def test_likeness_is_to_what_was_heard_and_not_disliked():
-    assert one("both", ANN)["likeness"] == approx(0.6)
-    assert one("fish", [*ANN, ("ann", "snow", None)])["likeness"] == approx(0.5**0.5, abs=1e-6)
+    assert one("both", ANN)["likeness"] == pytest.approx(0.6)
+    assert one("fish", [*ANN, ("ann", "snow", None)])["likeness"] == pytest.approx(0.5**0.5, abs=1e-6)
     assert one("fish", ANN[1:])["likeness"] is None
 
 
@@ -98,4 +99,4 @@ def test_holding_a_rating_out_is_the_same_as_never_having_had_it(min_raters):
     for held, found in zip(ratings, ask(ratings, ratings, ratings, hold_out=True, **options), strict=True):
         others = [rating for rating in ratings if rating != held]
         expected = ask([held], others, others, **options)[0]
-        assert found | {"likeness": 0} == approx(expected | {"likeness": 0}, abs=2e-6)
+        assert found | {"likeness": 0} == pytest.approx(expected | {"likeness": 0}, abs=2e-6)

@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from pytest import approx
+import pytest
 
 from serendip.config.content.ratings import RatingSettings
 from serendip.sylar.ratings.predicting import predict
@@ -43,7 +43,7 @@ def test_predictions_for_raters_newcomers_and_unknown_stories(spark):
         keep,
     )
     assert sorted(map(tuple, found.collect())) == [
-        ("ann", "both", approx(1 / 1.8, abs=1e-6), False, 0),
+        ("ann", "both", pytest.approx(1 / 1.8, abs=1e-6), False, 0),
         ("ann", "dance", 0, False, 0),
         ("ann", "lost", 1, False, None),
         ("eve", "dance", 0.75, True, 0.8),
@@ -58,7 +58,14 @@ def test_the_measures_of_table_6_11(spark):
     predictions = [{"method": "pi_cbf", **dict(zip(columns, row, strict=True))} for row in rows]
     predictions.append({"method": "user_mean", "rating": 0, "surprise": 1, "predicted": 0.25})
     found = scores(frame(spark, PREDICTED_RATINGS, predictions), RatingSettings(), (1, 5)).collect()
-    assert {row.metric: row.value for row in found if row.method == "pi_cbf"} == approx(
-        {"ratings": 4, "coverage": 0.75, "rmse": 2**0.5, "f1_like": 2 / 3, "f1_surprise": 0.5, "f1_serendipity": 0.5}
+    assert {row.metric: row.value for row in found if row.method == "pi_cbf"} == pytest.approx(
+        {
+            "ratings": 4,
+            "coverage": 0.75,
+            "rmse": 2**0.5,
+            "f1_like": 2 / 3,
+            "f1_surprise": 0.5,
+            "f1_serendipity": 0.5,
+        }
     )
     assert {row.metric for row in found if row.method == "user_mean"} == {"ratings", "coverage", "rmse"}

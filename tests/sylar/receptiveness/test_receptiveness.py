@@ -1,11 +1,10 @@
 from datetime import UTC, datetime
 
-import pyarrow as pa
-from pytest import approx
+import pytest
 
 from serendip.config.content.ratings import ReceptivenessSettings
 from serendip.sylar.receptiveness import traits
-from serendip.sylar.receptiveness.estimating import TRAITS, combined, correlations
+from serendip.sylar.receptiveness.estimating import combined, correlations
 from serendip.sylar.receptiveness.items import spread, stories
 from serendip.sylar.receptiveness.serendipity import encounters, seren_scores
 from serendip.warehouse.content.identity import DOCUMENT_TERMS, TERMS
@@ -43,14 +42,24 @@ def test_eq_6_1(spark):
 def test_the_rows_ts_and_mtcs_of_table_6_14(spark):
     ticks = {
         "TS": {(1, 0, 1): 4, (1, 0, 0): 8, (0, 0, 1): 8, (0, 1, 0): 1, (0, 0, 0): 9},
-        "MTCS": {(1, 1, 1): 2, (1, 1, 0): 6, (1, 0, 1): 7, (1, 0, 0): 82, (0, 1, 0): 26, (0, 0, 1): 24, (0, 0, 0): 44},
+        "MTCS": {
+            (1, 1, 1): 2,
+            (1, 1, 0): 6,
+            (1, 0, 1): 7,
+            (1, 0, 0): 82,
+            (0, 1, 0): 26,
+            (0, 0, 1): 24,
+            (0, 0, 0): 44,
+        },
     }
-    rows = [(mode, *row) for mode, counts in ticks.items() for row, count in counts.items() for _ in range(count)]
+    rows = [
+        (mode, *row) for mode, counts in ticks.items() for row, count in counts.items() for _ in range(count)
+    ]
     history = rows_of(spark, HISTORY, "mode rating surprise usefulness", [*rows, (None, 1, None, None)])
     found = {row.mode: tuple(row)[1:] for row in seren_scores(history).collect()}
-    assert found["TS"] == approx((30, 0.4, 0.033, 0.4, 0, 0, 0.133, 13 / 60), abs=5e-4)
-    assert found["MTCS"][:-1] == approx((191, 0.508, 0.178, 0.173, 0.01, 0.042, 0.079), abs=5e-4)
-    assert found[None][:3] == approx((222, 110 / 222, 35 / 221))
+    assert found["TS"] == pytest.approx((30, 0.4, 0.033, 0.4, 0, 0, 0.133, 13 / 60), abs=5e-4)
+    assert found["MTCS"][:-1] == pytest.approx((191, 0.508, 0.178, 0.173, 0.01, 0.042, 0.079), abs=5e-4)
+    assert found[None][:3] == pytest.approx((222, 110 / 222, 35 / 221))
 
 
 def test_curiosity_counts_switches_and_distinct_items(spark):
@@ -61,11 +70,19 @@ def test_curiosity_counts_switches_and_distinct_items(spark):
 
 
 def test_stated_interests_give_variety_and_predict_ratings(spark):
-    stated = [("ann", "art", 1), ("ann", "films", 0), ("ann", "golf", 1), ("ann", "jazz", 0), ("bob", "art", 0.5)]
+    stated = [
+        ("ann", "art", 1),
+        ("ann", "films", 0),
+        ("ann", "golf", 1),
+        ("ann", "jazz", 0),
+        ("bob", "art", 0.5),
+    ]
     interests = rows_of(spark, INTERESTS, "user_id topic rating", stated)
     history = rows_of(spark, HISTORY, "user_id doc_id rating", [("ann", "all", 0.2), ("bob", "both", 0.75)])
-    found = traits.variety(interests).union(traits.unpredictability_by_interests(history, interests, [items(spark)]))
-    assert values(found) == approx(
+    found = traits.variety(interests).union(
+        traits.unpredictability_by_interests(history, interests, [items(spark)])
+    )
+    assert values(found) == pytest.approx(
         {
             ("ann", "interest_variance"): 2 / 3,
             ("ann", "interest_diversity"): 2 / 4,
@@ -77,10 +94,17 @@ def test_stated_interests_give_variety_and_predict_ratings(spark):
 
 
 def test_spread_is_the_mean_distance_of_two_items(spark):
-    heard = [("ann", "art"), ("ann", "film"), ("ann", "both"), ("bob", "art"), ("bob", "art"), ("bob", "lost")]
+    heard = [
+        ("ann", "art"),
+        ("ann", "film"),
+        ("ann", "both"),
+        ("bob", "art"),
+        ("bob", "art"),
+        ("bob", "lost"),
+    ]
     history = rows_of(spark, HISTORY, "user_id doc_id", heard, plays=1.0)
     found = spread(history, items(spark), ReceptivenessSettings(), keep).collect()
-    assert list(map(tuple, found)) == [("ann", approx(1 - (0 + 0.6 + 0.8) / 3, abs=1e-5), 3)]
+    assert list(map(tuple, found)) == [("ann", pytest.approx(1 - (0 + 0.6 + 0.8) / 3, abs=1e-5), 3)]
 
 
 def test_little_evidence_is_drawn_to_the_middle_and_interests_come_before_ratings(spark):
@@ -93,7 +117,9 @@ def test_little_evidence_is_drawn_to_the_middle_and_interests_come_before_rating
         ("alone", "unpredictability", "ratings", 0.1, 9),
         ("alone", "unpredictability", "interests", 0.4, 9),
     ]
-    rows = combined(rows_of(spark, KNOWN, "user_id trait basis value evidence", known), ReceptivenessSettings())
+    rows = combined(
+        rows_of(spark, KNOWN, "user_id trait basis value evidence", known), ReceptivenessSettings()
+    )
     users = {row.user_id: row for row in rows.collect()}
     level = {user: row.receptiveness for user, row in users.items()}
     assert 0 < level["narrow"] < level["alone"] == 0.5 < level["barely known"] < level["wide"] < 1

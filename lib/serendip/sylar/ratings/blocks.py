@@ -1,5 +1,9 @@
 """Hands blocks of neighbouring users to the executors, each with one copy of every vector that it needs."""
 
+from collections.abc import Callable
+from functools import partial
+
+import pyarrow as pa
 from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
@@ -37,20 +41,29 @@ def answered(
     stories = rows.select("block", "doc_id").distinct().join(document_terms, "doc_id")
     homes = document_identities.select("doc_id", "identity_id", "similarity")
     vectors = stories.join(homes, "doc_id", "left").unionByName(_general_identities(asked, identities), True)
-    return (
-        rows.groupBy("block")
-        .cogroup(vectors.groupBy("block"))
-        .applyInArrow(lambda rows, vectors: answers(rows, vectors, settings, hold_out), ANSWERS.schema)
-    )
+    return by_block(rows, vectors, partial(answers, settings=settings, hold_out=hold_out), ANSWERS.schema)
+
+
+def by_block(
+    rows: DataFrame, vectors: DataFrame, work: Callable[[pa.Table, pa.Table], pa.Table], schema: str
+) -> DataFrame:
+    """What `work` makes of the rows and the vectors of each `block`."""
+    # The vectors' columns descend from the rows', and Spark tells them apart only once they are named anew.
+    both = rows.groupBy("block").cogroup(vectors.toDF(*vectors.columns).groupBy("block"))
+    return both.applyInArrow(lambda rows, vectors: work(rows, vectors), schema)
 
 
 def _blocks(questions: DataFrame, heard: DataFrame, hold_out: bool) -> DataFrame:
     """Each user's `block`, and whether they are without ratings. Neighbours share stories and places."""
     asking = questions.groupBy("user_id").agg(
-        F.count("*").alias("questions"), F.min("place").alias("place"), F.min(cube(_REGION_KM)).alias("region")
+        F.count("*").alias("questions"),
+        F.min("place").alias("place"),
+        F.min(cube(_REGION_KM)).alias("region"),
     )
     hearing = heard.groupBy("user_id").agg(F.count("*").alias("heard"), F.count("rating").alias("rated"))
-    so_far = Window.partitionBy("region").orderBy("place", "user_id").rowsBetween(Window.unboundedPreceding, 0)
+    so_far = (
+        Window.partitionBy("region").orderBy("place", "user_id").rowsBetween(Window.unboundedPreceding, 0)
+    )
     part = F.floor(F.sum(F.col("questions") + F.col("heard")).over(so_far) / BLOCK_ROWS)
     users = asking.join(hearing, "user_id", "left").fillna(0, ["heard", "rated"])
     is_cold = F.col("rated") <= int(hold_out)

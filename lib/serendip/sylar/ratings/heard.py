@@ -22,7 +22,9 @@ def heard_stories(
         .agg(F.max(row).alias("row"))
         .select("user_id", "doc_id", "row.*")
     )
-    recent = stories.withColumn("age", F.row_number().over(latest)).where(F.col("age") <= settings.user_ratings)
+    recent = stories.withColumn("age", F.row_number().over(latest)).where(
+        F.col("age") <= settings.user_ratings
+    )
     return positioned(recent.drop("age", "is_rated", "timestamp"), document_identities)
 
 

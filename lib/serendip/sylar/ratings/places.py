@@ -54,4 +54,6 @@ def ratings_around(places: DataFrame, heard: DataFrame, settings: RatingSettings
     )
     share = settings.place_ratings / F.sum("count").over(Window.partitionBy("place", "role"))
     sampled = ratings.join(reached.withColumn("share", share), ["role", "cube"])
-    return sampled.where(F.col("draw") < F.col("share")).select("place", "role", "user_id", "doc_id", "rating")
+    return sampled.where(F.col("draw") < F.col("share")).select(
+        "place", "role", "user_id", "doc_id", "rating"
+    )

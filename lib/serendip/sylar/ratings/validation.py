@@ -24,7 +24,9 @@ def leave_one_out(
     """Rows of `predicted_ratings`. As in the dissertation, CBF guesses at what is unusual."""
     heard = keep(heard_stories(history, document_terms, document_identities, settings))
     rated = heard.where(F.col("rating").isNotNull())
-    rating, surprise = (chance(settings.seed, F.lit(of), "user_id", "doc_id") for of in ("rating", "surprise"))
+    rating, surprise = (
+        chance(settings.seed, F.lit(of), "user_id", "doc_id") for of in ("rating", "surprise")
+    )
     guess = surprise >= settings.threshold
     methods = {
         "random": (rating, guess),
@@ -34,7 +36,9 @@ def leave_one_out(
     }
     cells = (cell for name, values in methods.items() for cell in (F.lit(name), *values))
     stacked = F.stack(F.lit(len(methods)), *cells).alias("method", "predicted", "is_unusual")
-    found = answered(rated, rated, document_terms, identities, document_identities, settings, keep, hold_out=True)
+    found = answered(
+        rated, rated, document_terms, identities, document_identities, settings, keep, hold_out=True
+    )
     return found.select("user_id", "doc_id", "rating", "surprise", stacked).select(PREDICTED_RATINGS.columns)
 
 
@@ -58,7 +62,9 @@ def scores(predictions: DataFrame, settings: RatingSettings, scale: tuple[float,
             foresees_surprise, _f1(F.when(surprising.isNotNull(), liked & surprising), likely & unusual)
         ),
     }
-    wide = predictions.groupBy("method").agg(*(F.round(value, 9).alias(name) for name, value in measures.items()))
+    wide = predictions.groupBy("method").agg(
+        *(F.round(value, 9).alias(name) for name, value in measures.items())
+    )
     return wide.unpivot("method", list(measures), "metric", "value").dropna()
 
 

@@ -31,4 +31,6 @@ def read_interests(reader: Reader, path: str, settings: ReceptivenessSettings) -
         *(F.when(F.col(name).isNull(), f"no {name}") for name in ("topic", "rating")),
         cells.off_scale("rating", settings.scale, "receptiveness.scale"),
     ]
-    return reader.open(path, INTERESTS, reader.columns.interests).checked(values, faults, ["user_id", "topic"])
+    return reader.open(path, INTERESTS, reader.columns.interests).checked(
+        values, faults, ["user_id", "topic"]
+    )

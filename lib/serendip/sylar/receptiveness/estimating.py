@@ -66,7 +66,11 @@ def combined(known: DataFrame, settings: ReceptivenessSettings) -> DataFrame:
     weight = weights[F.col("trait")] * _trust("evidence", settings) * _trust("peers", settings)
     # Where a trait has two bases, "interests" sorts first.
     row = F.struct("basis", "value", weight.alias("weight"), standing.alias("standing"))
-    chosen = known.join(F.broadcast(norms), ["trait", "basis"]).groupBy("user_id", "trait").agg(F.min(row).alias("row"))
+    chosen = (
+        known.join(F.broadcast(norms), ["trait", "basis"])
+        .groupBy("user_id", "trait")
+        .agg(F.min(row).alias("row"))
+    )
     lean = F.sum(F.col("row.weight") * F.col("row.standing")) / (F.sum(F.abs("row.weight")) + _PRIOR)
     return chosen.groupBy("user_id").agg(
         F.round(0.5 + F.coalesce(lean, F.lit(0.0)) / 2, 6).alias("receptiveness"),

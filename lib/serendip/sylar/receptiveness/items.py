@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from scipy.sparse import csr_matrix
 
 from serendip.config.content.ratings import ReceptivenessSettings
-from serendip.sylar.ratings.blocks import BLOCK_ROWS
+from serendip.sylar.ratings.blocks import BLOCK_ROWS, by_block
 from serendip.sylar.ratings.sums import products
 from serendip.sylar.synthesis.frames import drawn
 from serendip.sylar.terms import as_matrix, learn_terms, term_vectors, tf_idf
@@ -53,14 +53,7 @@ def spread(history: DataFrame, items: Items, settings: ReceptivenessSettings, ke
     heard = keep(ranked.where(F.col("rank") <= settings.user_items).drop("rank"))
     rows = heard.withColumn("block", F.pmod(F.xxhash64("user_id"), F.lit(heard.count() // BLOCK_ROWS + 1)))
     vectors = rows.select("block", key).distinct().join(items.vectors, key)
-    return (
-        rows.groupBy("block")
-        .cogroup(vectors.groupBy("block"))
-        .applyInArrow(
-            lambda rows, vectors: _spreads(rows, vectors.sort_by(key), key),
-            "user_id string, value double, evidence bigint",
-        )
-    )
+    return by_block(rows, vectors, partial(_spreads, key), "user_id string, value double, evidence bigint")
 
 
 def topics_of(items: Items, topics: pa.Array) -> DataFrame:
@@ -70,7 +63,8 @@ def topics_of(items: Items, topics: pa.Array) -> DataFrame:
     return items.vectors.mapInArrow(closest, f"{items.key} string, topic string, weight double")
 
 
-def _spreads(rows: pa.Table, vectors: pa.Table, key: str) -> pa.Table:
+def _spreads(key: str, rows: pa.Table, vectors: pa.Table) -> pa.Table:
+    vectors = vectors.sort_by(key)
     users = rows["user_id"].combine_chunks().dictionary_encode()
     cells = np.asarray(users.indices), np.asarray(pc.index_in(rows[key], vectors[key]))
     weights = csr_matrix((np.log1p(rows["plays"].to_numpy()), cells))
@@ -92,5 +86,9 @@ def _closest(
         rank = np.arange(len(item)) - np.searchsorted(item, item)
         top = rank < len(TOPIC_WEIGHTS)
         yield pa.record_batch(
-            {key: batch[key].take(item[top]), "topic": topics.take(topic[top]), "weight": TOPIC_WEIGHTS[rank[top]]}
+            {
+                key: batch[key].take(item[top]),
+                "topic": topics.take(topic[top]),
+                "weight": TOPIC_WEIGHTS[rank[top]],
+            }
         )

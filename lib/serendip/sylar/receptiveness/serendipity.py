@@ -50,7 +50,10 @@ def seren_scores(history: DataFrame) -> DataFrame:
 
 def _conditions() -> list[Column]:
     """Liking must be above the middle of the scale. For the others the middle is enough."""
-    return [F.col("rating") > NEUTRAL, *(F.col(name) >= NEUTRAL for name in ("surprise", "novelty", "usefulness"))]
+    return [
+        F.col("rating") > NEUTRAL,
+        *(F.col(name) >= NEUTRAL for name in ("surprise", "novelty", "usefulness")),
+    ]
 
 
 def _share(*conditions: Column) -> Column:

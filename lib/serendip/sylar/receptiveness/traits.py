@@ -53,7 +53,9 @@ def unpredictability_by_ratings(predicted_ratings: DataFrame) -> DataFrame:
     return _error(predicted_ratings.where(F.col("method") == "pi_cbf").dropna(subset="predicted"), "ratings")
 
 
-def unpredictability_by_interests(history: DataFrame, interests: DataFrame, kinds: Sequence[Items]) -> DataFrame:
+def unpredictability_by_interests(
+    history: DataFrame, interests: DataFrame, kinds: Sequence[Items]
+) -> DataFrame:
     """An item's rating is predicted as the weighted mean of the user's interest in its top three topics."""
     commonest = interests.groupBy("topic").count().orderBy(F.desc("count"), "topic").limit(_MAX_TOPICS)
     topics = commonest.toArrow()["topic"].combine_chunks().sort()

@@ -26,7 +26,9 @@ def run(job: Job) -> None:
 def _items(job: Job) -> list[Items]:
     """The kinds of item that were heard, and whose words are known."""
     vectors, terms, tracks = map(job.used, ("document_terms", "terms", "tracks"))
-    heard = job.read("history").selectExpr("count(doc_id) AS stories", "count(track_id) AS tracks").collect()[0]
+    heard = (
+        job.read("history").selectExpr("count(doc_id) AS stories", "count(track_id) AS tracks").collect()[0]
+    )
     items = []
     if heard.stories and vectors is not None and terms is not None:
         items.append(stories(vectors, terms))

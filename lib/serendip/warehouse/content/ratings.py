@@ -12,7 +12,7 @@ RECEPTIVENESS = Table(
     "user_id string, receptiveness double, unpredictability double, curiosity double, "
     "interest_variance double, interest_diversity double, story_spread double, track_spread double, "
     "reviews bigint, strict bigint, mild bigint, weak bigint, serendipity double",
-    "How open a user is to surprises, from 0 to 1; the traits behind that; and the serendipity that they met.",
+    "How open a user is to surprises, from 0 to 1; the traits behind that; and the serendipity they met.",
 )
 CORRELATIONS = Table(
     "trait string, correlation double, users bigint", "How a trait goes with the users' serendipity scores."
