@@ -1,8 +1,8 @@
 """Measures CBF and PI-CBF by leaving one rating out.
 
-    python benchmarks/sylar/rating_quality.py [trec] [planted] [tuning]
+    python benchmarks/sylar/rating_quality.py [trec] [planted]
 
-The data is in $SERENDIP_REFERENCE (default ../shared). Without a name, all but `tuning` run.
+The data is in $SERENDIP_REFERENCE (default ../shared). Without a name, both run.
 """
 
 import os
@@ -31,39 +31,30 @@ def frame(table: Table, rows: pd.DataFrame) -> DataFrame:
     return spark_session(small=True).createDataFrame(pa.table(columns, table.columns))
 
 
-def report(
-    title: str, texts: pd.DataFrame, history: pd.DataFrame, scale: tuple[int, int], *choices: RatingSettings
-) -> None:
+def report(title: str, texts: pd.DataFrame, history: pd.DataFrame, scale: tuple[int, int]) -> None:
     documents = spark_session(small=True).createDataFrame(texts[["id", "text"]])
     vectors = term_vectors(documents, learn_terms(documents)).withColumnRenamed("id", "doc_id")
     placed = frame(DOCUMENT_IDENTITIES, texts.rename(columns={"id": "doc_id"}))
     tables = frame(HISTORY, history), vectors.localCheckpoint(), frame(IDENTITIES, pd.DataFrame()), placed
-    for settings in choices:
-        predictions = leave_one_out(*tables, settings, lambda rows: rows.localCheckpoint())
-        found = scores(predictions, settings, scale).toPandas()
-        print(f"\n{title}, smoothing {settings.smoothing:g}\n")
-        print(found.pivot(index="method", columns="metric", values="value").round(3).to_string())
-
-
-def attractions(profiles: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The attractions' texts, and one file's ratings of their descriptions. The files share no person."""
-    folder = CONTENT / "trec_suggestions"
-    texts = pd.read_csv(folder / "examples2014.csv", dtype=str).fillna("")
-    rated = pd.read_csv(folder / profiles, dtype={"id": str, "attraction_id": str}).query("description >= 0")
-    history = pd.DataFrame(
-        {"user_id": rated.id, "doc_id": rated.attraction_id, "rating": rated.description / 4}
-    )
-    return texts.assign(text=texts.title + "\n" + texts.description), history
-
-
-def tuning() -> None:
-    choices = (RatingSettings(smoothing=weight) for weight in (0, 0.1, 0.3, 1, 3))
-    report("TREC, the people with 70 attractions", *attractions("profiles2014-70.csv"), (0, 4), *choices)
+    predictions = leave_one_out(*tables, RatingSettings(), lambda rows: rows.localCheckpoint())
+    found = scores(predictions, RatingSettings(), scale).toPandas()
+    print(f"\n{title}\n")
+    print(found.pivot(index="method", columns="metric", values="value").round(3).to_string())
 
 
 def trec() -> None:
-    choices = dict.fromkeys([RatingSettings(smoothing=0), RatingSettings()])
-    report("TREC, the people with 100 attractions", *attractions("profiles2014-100.csv"), (0, 4), *choices)
+    """People's ratings of the attractions' descriptions, where -1 is none."""
+    folder = CONTENT / "trec_suggestions"
+    texts = pd.read_csv(folder / "examples2014.csv", dtype=str).fillna("")
+    rated = pd.concat(map(pd.read_csv, sorted(folder.glob("profiles*"))), ignore_index=True)
+    rated = rated.query("description >= 0")
+    history = pd.DataFrame({"user_id": rated.id, "doc_id": rated.attraction_id}).astype(str)
+    report(
+        f"TREC 2014 Contextual Suggestion, {rated.id.nunique()} people",
+        texts.assign(text=texts.title + "\n" + texts.description),
+        history.assign(rating=rated.description / 4),
+        (0, 4),
+    )
 
 
 def words(numbers: np.ndarray) -> str:
@@ -95,9 +86,9 @@ def world(effect: float) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def planted() -> None:
     for effect in (1, 0):
-        report(f"Synthetic, place effect {effect}", *world(effect), (1, 5), RatingSettings())
+        report(f"Synthetic, place effect {effect}", *world(effect), (1, 5))
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ["trec", "planted"]:
-        {"trec": trec, "planted": planted, "tuning": tuning}[name]()
+        {"trec": trec, "planted": planted}[name]()

@@ -28,7 +28,7 @@ def ask(asked, heard=(), local=(), stories=STORIES, general=(HARBOUR, ALPS), hol
         for user, story, rating in triples
     ]
     vectors = [*general, *({"doc_id": name, **vector(*values)} for name, values in stories.items())]
-    chosen = RatingSettings(**{"smoothing": 0} | settings)
+    chosen = RatingSettings(**settings)
     return answers(arrow(ROWS, rows), arrow(VECTORS, vectors), chosen, hold_out).to_pylist()
 
 
@@ -64,9 +64,8 @@ def test_two_raters_are_too_few_to_speak_for_a_place():
     assert one("both", ANN, local + ANN) == one("both", ANN)
 
 
-def test_the_mean_stands_in_for_a_story_like_no_other_and_smooths_the_rest():
+def test_the_mean_stands_in_for_a_story_like_no_other():
     assert one("snow", ANN)["cbf"] == one("unknown", ANN)["cbf"] == 0.5
-    assert one("fish", ANN, smoothing=1)["cbf"] == (1 + 0.5) / (1 + 1)
 
 
 def test_likeness_is_to_what_was_heard_and_not_disliked():
@@ -95,7 +94,7 @@ def test_holding_a_rating_out_is_the_same_as_never_having_had_it(min_raters):
         for user, count in enumerate((1, 2, 4, 7))
         for story in random.permutation(9)[:count]
     ]
-    options = {"stories": stories, "min_raters": min_raters, "margin": 0, "smoothing": 0.1}
+    options = {"stories": stories, "min_raters": min_raters, "margin": 0}
     for held, found in zip(ratings, ask(ratings, ratings, ratings, hold_out=True, **options), strict=True):
         others = [rating for rating in ratings if rating != held]
         expected = ask([held], others, others, **options)[0]

@@ -39,7 +39,7 @@ def test_predictions_for_raters_newcomers_and_unknown_stories(spark):
         frame(spark, DOCUMENT_TERMS, ({"doc_id": name, **vector(*row)} for name, row in stories.items())),
         frame(spark, IDENTITIES, [{"identity_id": "1", **ALPS, "mean_similarity": 0.5, **vector(0, 0, 1)}]),
         frame(spark, DOCUMENT_IDENTITIES, [{"doc_id": "fish", **FIJI}, {"doc_id": "snow", **ALPS}]),
-        RatingSettings(smoothing=0, margin=0),
+        RatingSettings(margin=0),
         keep,
     )
     assert sorted(map(tuple, found.collect())) == [

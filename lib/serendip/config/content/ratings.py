@@ -8,7 +8,6 @@ from serendip.config.content.listening import HistorySettings
 from serendip.config.input import ColumnChoice
 from serendip.config.section import Count, Section
 
-_Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 _Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
 
 
@@ -24,7 +23,6 @@ class RatingSettings(Section):
     radius_km: Annotated[float, Field(ge=0.1, le=5000)] = 300
     threshold: Annotated[float, Field(ge=0, le=1)] = 0.75
     margin: Annotated[float, Field(ge=-1, le=1)] = 0.2
-    smoothing: _Amount = 0
     min_raters: Count = 3
     user_ratings: Annotated[Count, Field(le=100_000)] = 500
     place_ratings: Annotated[Count, Field(le=100_000)] = 500
@@ -34,6 +32,6 @@ class RatingSettings(Section):
 class ReceptivenessSettings(HistorySettings):
     """`scale` is that of the interests. A trait counts half when it rests on `evidence` observations."""
 
-    evidence: _Amount = 5
+    evidence: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 5
     user_items: Annotated[Count, Field(ge=2, le=100_000)] = 100
     seed: _Seed = 0

@@ -78,13 +78,13 @@ def answers(rows: pa.Table, vectors: pa.Table, settings: RatingSettings, hold_ou
     given = block.roles == Role.GIVEN_AT_PLACE
     identity, excess = _identity(block, questions, vectors, settings)
 
-    cold = pi_cbf(block.rated(given, block.places), identity, settings.smoothing)
+    cold = pi_cbf(block.rated(given, block.places), identity)
     cold[block.other_raters(given) < settings.min_raters] = np.nan
     welcome = block.sum(heard & ~(block.ratings < 0.5), block.users, np.ones(len(rows)))
     values = {
         "user_mean": own.mean(),
-        "cbf": cbf(own, settings.smoothing),
-        "pi_cbf": np.where(own.plain.total > 0, pi_cbf(own, identity, settings.smoothing), cold),
+        "cbf": cbf(own),
+        "pi_cbf": np.where(own.plain.total > 0, pi_cbf(own, identity), cold),
         "likeness": Identity(welcome).cosine().clip(0, 1),
     }
     return pa.table(

@@ -36,23 +36,22 @@ class Identity:
         return np.nan_to_num(ratio(self._centroid.dot(stories), self._length))
 
 
-def cbf(ratings: Ratings, smoothing: float) -> np.ndarray:
+def cbf(ratings: Ratings) -> np.ndarray:
     """Eq. 6.3: Σ r_j w_ij / Σ w_ij."""
-    return _weighted_mean(ratings.rated.dot_story(), ratings.plain.dot_story(), ratings, smoothing)
+    return _weighted_mean(ratings.rated.dot_story(), ratings.plain.dot_story(), ratings)
 
 
-def pi_cbf(ratings: Ratings, identity: Identity, smoothing: float) -> np.ndarray:
+def pi_cbf(ratings: Ratings, identity: Identity) -> np.ndarray:
     """Σ r_j (w_ij + w_jL) / Σ (w_ij + w_jL): Eq. 6.4 for a user's ratings, and Eq. 6.5 for a place's."""
     rated, plain = (part.dot_story() + identity.cosines(part) for part in (ratings.rated, ratings.plain))
-    return _weighted_mean(rated, plain, ratings, smoothing)
+    return _weighted_mean(rated, plain, ratings)
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
     return np.divide(above, below, out=np.full(len(above), np.nan), where=below > _ROUNDING)
 
 
-def _weighted_mean(rated: np.ndarray, plain: np.ndarray, ratings: Ratings, smoothing: float) -> np.ndarray:
-    """The plain mean joins in with the weight `smoothing`, and stands in where nothing has weight."""
-    mean = ratings.mean()
-    weighted = ratio(rated + smoothing * mean, plain + smoothing)
-    return np.where(np.isnan(weighted), mean, weighted).clip(0, 1)
+def _weighted_mean(rated: np.ndarray, plain: np.ndarray, ratings: Ratings) -> np.ndarray:
+    """The plain mean stands in where no rating has any weight."""
+    weighted = ratio(rated, plain)
+    return np.where(np.isnan(weighted), ratings.mean(), weighted).clip(0, 1)
