@@ -116,11 +116,13 @@ def test_numeric_columns_are_ready_features(read):
         "tracks",
         ";id;name;genre;album;year;Mean Energy;mfcc\n"
         "0;a;One;['jazz', 'cool'];X;1959;0,5;[1, 2]\n"
-        "1;b;Two;jazz|bop;Y;1960;1e-3;[3, 4]\n2;c;;;Z;;NaN;[5, 6]\n",
+        "1;b;Two;jazz|bop;Y;1960;1e-3;[3, 4]\n2;c;;;Z;;NaN;[5, 6]\n3;d;Four;;;;;\n4;e;Five;;;;1;[7, 8]\n",
     )
     assert rows(found) == [
         ("a", None, "One", None, "jazz, cool", None, {"mean_energy": 0.5, "mfcc[1]": 1, "mfcc[2]": 2}),
         ("b", None, "Two", None, "jazz, bop", None, {"mean_energy": 0.001, "mfcc[1]": 3, "mfcc[2]": 4}),
+        ("d", None, "Four", None, None, None, None),
+        ("e", None, "Five", None, None, None, {"mean_energy": 1, "mfcc[1]": 7, "mfcc[2]": 8}),
     ]
     assert reasons(found) == ["no number for the feature mean_energy"]
 
