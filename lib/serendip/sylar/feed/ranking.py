@@ -1,4 +1,4 @@
-"""Adds the content score of 6.6.3.5 and keeps each user's best stories, for a block of users at a time."""
+"""Adds the content score and keeps each user's best stories, for a block of users at a time."""
 
 from functools import partial
 
@@ -10,6 +10,7 @@ from pyspark.sql import functions as F
 from scipy.sparse import csr_matrix
 
 from serendip.sylar.feed.categories import CATEGORIES
+from serendip.sylar.feed.cosines import cosines
 from serendip.sylar.terms import as_matrix
 from serendip.warehouse.content.feed import FEED
 
@@ -51,9 +52,9 @@ def feeds(top_n: int, rows: pa.Table, posts: pa.Table) -> pa.Table:
     post = rows["post"].to_numpy()
     story = user * len(posts) + np.unique(posts["story"], return_inverse=True)[1][post]
     new = np.flatnonzero(~np.isin(story, story[~is_offer]))
-    active, vectors = np.asarray(rows["active"].fill_null(False)), as_matrix(posts)
+    active = np.asarray(rows["active"].fill_null(False))
     doings = csr_matrix((np.ones(active.sum()), (user[active], post[active])), (user.max() + 1, len(posts)))
-    content = _cosines(doings @ vectors, user[new], vectors[post[new]])
+    content = cosines(doings, as_matrix(posts), user[new], post[new])
     offers = rows.take(new).append_column("content_score", pa.array(content))
     offers = offers.append_column("score", pc.add(offers["category_score"], content))
     best, rank = _best(offers, user[new], story[new], top_n)
@@ -72,17 +73,6 @@ def _block(activity: DataFrame, posts: DataFrame, friends: DataFrame) -> Column:
     )
     total = sizes.agg(F.sum("size")).collect()[0][0] or 0
     return F.pmod(F.xxhash64("user_id"), F.lit(max(_LEAST_BLOCKS, total // _BLOCK_TERMS))).alias("block")
-
-
-def _cosines(centroids: csr_matrix, owners: np.ndarray, vectors: csr_matrix) -> np.ndarray:
-    """The cosine of each of `vectors`, whose length is 1 or 0, with the centroid of its owner."""
-    from sklearn.preprocessing import normalize
-
-    if not vectors.nnz:
-        return np.zeros(len(owners))
-    row = np.repeat(np.arange(len(owners)), np.diff(vectors.indptr))
-    theirs = np.ravel(normalize(centroids.sorted_indices())[owners[row], vectors.indices])
-    return np.bincount(row, theirs * vectors.data, len(owners)).clip(max=1)
 
 
 def _best(offers: pa.Table, user: np.ndarray, story: np.ndarray, top_n: int) -> tuple[np.ndarray, np.ndarray]:
