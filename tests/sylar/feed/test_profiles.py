@@ -25,6 +25,8 @@ NAMES = {
     "Toronto, ON, Canada": (44, -79),
     "Dubai, UAE": (25, 55),
     "Karachi (Saddar), Pakistan": (25, 67),
+    "Buenos Aires, Argentina": (-35, -58),
+    "Wyoming": (43, -108),
     "Munich, France": None,
     "Paris, Xqzzy": None,
     "Somewhere over the rainbow": None,

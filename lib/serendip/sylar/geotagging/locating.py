@@ -12,7 +12,7 @@ from pyspark.sql import functions as F
 from serendip.config.content.locality import GeotagSettings
 from serendip.geography import chord_of
 from serendip.sylar.geotagging import evidence
-from serendip.sylar.geotagging.gazetteer import Gazetteer
+from serendip.sylar.geotagging.gazetteer import TOWN, Gazetteer
 from serendip.sylar.geotagging.loading import load_gazetteer
 from serendip.sylar.geotagging.places import KINDS
 from serendip.warehouse.pieces import drained
@@ -22,6 +22,8 @@ _FOUND = Table("sought string, found_latitude double, found_longitude double", "
 _POSTCODE = re.compile(r"\b\d{4,}(-\d+)?\b")
 # A town has no outline, so what lies this near to it is taken to be in it.
 _IN_TOWN_KM = 40
+_CITY = 250_000
+_COUNTRY = KINDS.index("country")
 
 
 def with_positions(rows: DataFrame, name: str, settings: GeotagSettings) -> DataFrame:
@@ -69,8 +71,15 @@ def _likeliest(parts: list[str], gazetteer: Gazetteer) -> int | None:
             rows = _areas_called(area, gazetteer)
             around = rows[inside] if (inside := _lie_in(rows, around, gazetteer)).any() else around
         fits = _lie_in(namesakes.rows, around, gazetteer)
-    priors = evidence.priors(gazetteer, namesakes.rows, namesakes.by_alias)
-    return int(namesakes.rows[fits][priors[fits].argmax()]) if fits.any() else None
+    return _best(namesakes.rows[fits], namesakes.by_alias[fits], gazetteer) if fits.any() else None
+
+
+def _best(rows: np.ndarray, by_alias: np.ndarray, gazetteer: Gazetteer) -> int:
+    """Who names Buenos Aires as a place of their own means the city, and not the larger province."""
+    kind = gazetteer.kind[rows]
+    has_city = ((kind == TOWN) & ~by_alias & (gazetteer.population[rows] >= _CITY)).any()
+    is_outshone = has_city & (kind > _COUNTRY) & gazetteer.is_area(rows)
+    return int(rows[evidence.priors(gazetteer, rows, by_alias | is_outshone).argmax()])
 
 
 def _areas_called(name: str, gazetteer: Gazetteer) -> np.ndarray:
@@ -82,9 +91,9 @@ def _areas_called(name: str, gazetteer: Gazetteer) -> np.ndarray:
 
 @lru_cache(maxsize=2)
 def _countries(gazetteer: Gazetteer) -> dict[str, list[int]]:
-    rows = np.flatnonzero(gazetteer.kind == KINDS.index("country"))
+    rows = np.flatnonzero(gazetteer.kind == _COUNTRY)
     hierarchies = gazetteer.places["hierarchy"].take(rows).to_pylist()
-    return {hierarchy[-3:-1]: [row] for hierarchy, row in zip(hierarchies, rows, strict=True)}
+    return {hierarchy[-3:-1]: [int(row)] for hierarchy, row in zip(hierarchies, rows, strict=True)}
 
 
 def _lie_in(rows: np.ndarray, areas: np.ndarray, gazetteer: Gazetteer) -> np.ndarray:
