@@ -12,12 +12,14 @@ DOCUMENT_TERMS = Table(
 IDENTITIES = Table(
     "identity_id string, latitude double, longitude double, radius_km double, documents bigint, "
     "mean_similarity double, top_terms string, terms array<int>, weights array<float>",
-    "One cluster of geotagged documents, and the mean of their TF-IDF vectors.",
+    "One cluster of geotagged documents, and the mean of their TF-IDF vectors. radius_km reaches its "
+    "farthest document. mean_similarity is null with fewer than three different texts.",
 )
 DOCUMENT_IDENTITIES = Table(
     "doc_id string, identity_id string, latitude double, longitude double, similarity double, "
-    "is_event boolean",
-    "Where a document lies, and its cosine to the identity there.",
+    "is_event boolean, text_id bigint",
+    "Where a document lies, and its cosine to the rest of the identity there: null if it has no words, or "
+    "the identity fewer than three different texts. Copies of one text share a text_id.",
 )
 PLACE_STORIES = Table(
     "place_id string, method string, rank int, doc_id string, distance_km double, similarity double, "
