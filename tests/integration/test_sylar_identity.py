@@ -23,7 +23,9 @@ def test_files_become_identities_and_stories(spark, tmp_path):
         (tmp_path / f"{name}.csv").write_text(text)
 
     def sylar(*arguments, code=0):
-        result = attempt("sylar", *arguments, "--warehouse", out, "--set", "identity.radius_km=200", model=None)
+        result = attempt(
+            "sylar", *arguments, "--warehouse", out, "--set", "identity.radius_km=200", model=None
+        )
         assert result.code == code, result.output
         return " ".join(result.output.split())
 

@@ -45,7 +45,9 @@ def centroids_of(members: DataFrame, identities: int, most_terms: int) -> Centro
 
 def with_similarity(members: DataFrame, centroids: Centroids) -> DataFrame:
     """Puts `similarity` in place of `terms` and `weights`."""
-    schema = T.StructType([*members.drop("terms", "weights").schema, T.StructField("similarity", T.DoubleType())])
+    schema = T.StructType(
+        [*members.drop("terms", "weights").schema, T.StructField("similarity", T.DoubleType())]
+    )
     return members.mapInArrow(partial(_compared, centroids), schema)
 
 

@@ -31,7 +31,12 @@ def nearest(locations: DataFrame, places: DataFrame, count: int) -> DataFrame:
     blocks = max(ceil(locations.count() / BLOCK_LOCATIONS), 1)
     parts = max(ceil(places.count() / BLOCK_PLACES), 1)
     indexed = locations.select(
-        "pool", "doc_id", "text_id", *POSITION, _one("text_id", blocks).alias("block"), _all(parts).alias("part")
+        "pool",
+        "doc_id",
+        "text_id",
+        *POSITION,
+        _one("text_id", blocks).alias("block"),
+        _all(parts).alias("part"),
     )
     asking = places.select(
         "pool", "place_id", *POSITION, _all(blocks).alias("block"), _one("place_id", parts).alias("part")
@@ -64,7 +69,9 @@ def _search(
         chords, sites = tree.query(points[some], k=width, distance_upper_bound=_APART - 1)
         # A location as far as the last may tie with one that was not seen.
         rows, columns = np.nonzero(chords < chords[:, -1:])
-        seen = pd.DataFrame({"place": some[rows], "chord": chords[rows, columns], "site": sites[rows, columns]})
+        seen = pd.DataFrame(
+            {"place": some[rows], "chord": chords[rows, columns], "site": sites[rows, columns]}
+        )
         seen = seen.assign(text=texts[seen["site"]]).sort_values(["place", "chord", "site"])
         best = seen.drop_duplicates(["place", "text"]).groupby("place").head(count)
         is_short = best["place"].value_counts().reindex(some, fill_value=0).to_numpy() < count

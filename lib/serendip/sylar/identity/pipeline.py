@@ -61,7 +61,9 @@ def place_identities(
     )
 
 
-def _described(centres: pa.Table, centroids: Centroids, terms: pa.Table, settings: IdentitySettings) -> pa.Table:
+def _described(
+    centres: pa.Table, centroids: Centroids, terms: pa.Table, settings: IdentitySettings
+) -> pa.Table:
     words = pa.array(top_terms(centroids, terms["word"], settings.top_terms), pa.string())
     rows = pa.table({"top_terms": words, **as_columns(centroids.means)}).take(np.arange(len(centres)) + 1)
     return pa.table([*centres.columns, *rows.columns], [*centres.column_names, *rows.column_names])

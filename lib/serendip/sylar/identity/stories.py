@@ -54,10 +54,15 @@ def place_stories(
     near = nearest(_near(locations, F.col("is_event"), F.col("is_unusual")), _near(placed), settings.top_n)
     texts = locations.where("is_unusual").select(_pool("PI", "identity_id"), "doc_id", "text_id")
     asking = placed.select(_pool("PI", "identity_id"), "place_id")
-    picks = [near.withColumn("area", F.lit(None).cast("string")), at_random(texts, asking, settings.top_n, settings.seed)]
+    picks = [
+        near.withColumn("area", F.lit(None).cast("string")),
+        at_random(texts, asking, settings.top_n, settings.seed),
+    ]
     if toponyms is not None:
         named = toponyms.join(document_identities.select("doc_id", "text_id"), "doc_id")
-        picks.append(_by_hierarchy(named, keep(targets(places, geotag_settings or GeotagSettings())), settings))
+        picks.append(
+            _by_hierarchy(named, keep(targets(places, geotag_settings or GeotagSettings())), settings)
+        )
     picked = reduce(lambda first, second: first.unionByName(second, allowMissingColumns=True), picks)
     listed = _ranked(_measured(picked, locations, placed), settings)
     usual = identities.select("identity_id", "top_terms")
@@ -80,8 +85,13 @@ def _near(rows: DataFrame, for_events: Column | bool = True, for_identity: Colum
 
 def _by_hierarchy(toponyms: DataFrame, places: DataFrame, settings: StorySettings) -> DataFrame:
     """Texts that name an area around the place, and its name as `area`. Smaller areas come first."""
-    areas = toponyms.where(F.col("kind").isin(*AREAS)).select(_pool("GH", "hierarchy"), "doc_id", "text_id", "name")
-    codes, parents = F.split("hierarchy", "/"), F.regexp_count("hierarchy", F.lit("/")) - F.col("is_area").cast("int")
+    areas = toponyms.where(F.col("kind").isin(*AREAS)).select(
+        _pool("GH", "hierarchy"), "doc_id", "text_id", "name"
+    )
+    codes, parents = (
+        F.split("hierarchy", "/"),
+        F.regexp_count("hierarchy", F.lit("/")) - F.col("is_area").cast("int"),
+    )
     around = (
         places.where(parents > 0)
         .withColumn("depth", F.explode(F.sequence(F.lit(1), parents)))

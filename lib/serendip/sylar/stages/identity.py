@@ -18,5 +18,7 @@ def run(job: Job) -> None:
             "theirs. Raise it, or identity.radius_km."
         )
     if unplaced := job.counts["document_terms"] - job.counts["document_identities"]:
-        remedy = "" if "toponyms" in job.sources else " Give coordinates, or run `serendip sylar geotag` first."
+        remedy = (
+            "" if "toponyms" in job.sources else " Give coordinates, or run `serendip sylar geotag` first."
+        )
         job.say(f"No identity has the {counted(unplaced, 'document')} without a position.{remedy}")

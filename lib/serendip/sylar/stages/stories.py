@@ -21,4 +21,4 @@ def run(job: Job) -> None:
     inputs.write_rejects()
     job.write("place_stories", stories)
     if toponyms is None:
-        job.say("GH lists nothing, for it needs the places that documents name. Run `serendip sylar geotag` first.")
+        job.say("GH lists nothing without the documents' toponyms. Run `serendip sylar geotag` first.")
