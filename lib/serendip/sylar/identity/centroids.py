@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyspark.sql import DataFrame
 from pyspark.sql import functions as F
 from pyspark.sql import types as T
@@ -73,6 +74,8 @@ def top_terms(centroids: Centroids, words: pa.ChunkedArray, count: int) -> list[
     scores, spellings = centroids.means, np.asarray(words)
     overall = np.asarray(centroids.sums.sum(axis=0)).ravel() / max(centroids.texts.sum(), 1)
     scores.data *= np.log1p(scores.data / overall[scores.indices])
+    # Scraps such as the "th" of "13th" come last.
+    scores.data[np.asarray(pc.utf8_length(words))[scores.indices] <= 2] -= 100
     return [", ".join(spellings[scores.indices[cells]]) for cells in _largest(scores, count)]
 
 
