@@ -88,12 +88,13 @@ def measured(spark: SparkSession, rows: pd.DataFrame, *, show: bool) -> dict[str
             f"Radius {found.radius_km:g} km; the largest family has {rows.family.value_counts().max()} texts.\n"
         )
         print_identities(identities, known.label.groupby(known.doc_id.map(areas)))
+    largest = known.family.groupby(known.doc_id.map(areas)).nunique().idxmax()
     return {
         "Identities": len(ids),
         "Held-out texts": len(held_out),
         "Families": weights.sum(),
         "Uniform chance": 100 / len(ids),
-        "Largest area": 100 * weights.groupby(truth).sum().max() / weights.sum(),
+        "Largest area": 100 * np.average(truth == largest, weights=weights),
         "First guess": 100 * np.average(guesses[:, 0] == truth, weights=weights),
         "First three": 100 * np.average((guesses[:, :3] == truth[:, None]).any(axis=1), weights=weights),
     }

@@ -5,9 +5,12 @@ python benchmarks/sylar/identity_speed.py [DOCUMENTS ...]
 
 import sys
 import tempfile
+import time
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pandas as pd
@@ -26,6 +29,7 @@ from serendip.warehouse.pieces import Keep
 from serendip.warehouse.session import spark_session
 
 WORDS, LOCAL_WORDS, DOCUMENTS_A_PLACE = 200, 20, 10
+SPENT: dict[int, float] = {}
 
 
 def invented_documents(count: int, seed: int = 0) -> pa.Table:
@@ -57,9 +61,17 @@ def invented_documents(count: int, seed: int = 0) -> pa.Table:
 
 
 def cpu_seconds() -> float:
-    """Of this process, the JVM and the Python workers, ended ones included."""
-    this = psutil.Process()
-    return sum(sum(process.cpu_times()[:4]) for process in (this, *this.children(recursive=True)))
+    """Of this process, the JVM and the Python workers. One that has ended counts as it was last seen."""
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            SPENT[process.pid] = sum(process.cpu_times()[:2])
+    return sum(SPENT.copy().values())
+
+
+def watch() -> None:
+    while True:
+        cpu_seconds()
+        time.sleep(1)
 
 
 def costs(spark: SparkSession, keep: Keep, count: int) -> dict[str, float]:
@@ -80,6 +92,7 @@ def costs(spark: SparkSession, keep: Keep, count: int) -> dict[str, float]:
 
 if __name__ == "__main__":
     counts = list(map(int, sys.argv[1:])) or [10_000, 100_000]
+    Thread(target=watch, daemon=True).start()
     with tempfile.TemporaryDirectory() as scratch:
         measure = partial(costs, spark_session(), partial(stored, Path(scratch)))
         rows = {f"{count:,}": measure(count) for count in counts}

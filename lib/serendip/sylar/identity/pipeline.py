@@ -39,7 +39,7 @@ def place_identities(
     """`documents` has doc_id, title, text, latitude and longitude. `keep` is as for `geotag`."""
     settings = settings or IdentitySettings()
     keep = keep or (lambda frame: frame.localCheckpoint())
-    texts = texts_of(documents).withColumn("text", F.regexp_replace("text", _MARKUP, " "))
+    texts = _without_markup(texts_of(documents))
     terms = learn_terms(texts)
     tells_of_event = is_event(keyword_stems(settings.event_keywords), terms)
     vectors = keep(term_vectors(texts, terms).withColumnRenamed("id", "doc_id"))
@@ -59,6 +59,13 @@ def place_identities(
         compared.select(DOCUMENT_IDENTITIES.columns),
         radius_km,
     )
+
+
+def _without_markup(texts: DataFrame) -> DataFrame:
+    """Most texts have none, and are spared the pattern."""
+    text = F.col("text")
+    plain = F.when(text.contains("<") | text.contains("&"), F.regexp_replace(text, _MARKUP, " "))
+    return texts.withColumn("text", plain.otherwise(text))
 
 
 def _described(

@@ -11,16 +11,21 @@ def reason() -> Column:
     distance, method = F.col("distance_km"), F.col("method")
     how_far = (
         F.when(distance < 0.05, "right here")
-        .when(distance < 9.95, F.concat(F.format_number(distance, 1), F.lit(" km away")))
-        .otherwise(F.concat(F.format_number(distance, 0), F.lit(" km away")))
+        .when(distance < 9.95, _said(F.format_number(distance, 1), " km away"))
+        .otherwise(_said(F.format_number(distance, 0), " km away"))
     )
-    where = F.when(F.col("location").isNull(), F.format_string("It is set %s.", how_far)).otherwise(
-        F.format_string("It names %s, %s.", "location", how_far)
+    where = F.when(F.col("location").isNull(), _said("It is set ", how_far, ".")).otherwise(
+        _said("It names ", F.col("location"), ", ", how_far, ".")
     )
     usual = F.substring_index("top_terms", ", ", _USUAL_TERMS)
     return (
         F.when(method == "ND", where)
-        .when(method == "GH", F.format_string("It names %s, where this place lies.", "area"))
-        .when(method == "EA", F.format_string("It tells of an event. %s", where))
-        .otherwise(F.format_string("Unusual for an area whose usual words are %s. %s", usual, where))
+        .when(method == "GH", _said("It names ", F.col("area"), ", where this place lies."))
+        .when(method == "EA", _said("It tells of an event. ", where))
+        .otherwise(_said("Unusual for an area whose usual words are ", usual, ". ", where))
     )
+
+
+def _said(*parts: str | Column) -> Column:
+    """`format_string` would parse its pattern anew for every row."""
+    return F.concat(*map(F.lit, parts))

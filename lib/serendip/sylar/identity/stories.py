@@ -66,7 +66,8 @@ def place_stories(
     picked = reduce(lambda first, second: first.unionByName(second, allowMissingColumns=True), picks)
     listed = _ranked(_measured(picked, locations, placed), settings)
     usual = identities.select("identity_id", "top_terms")
-    return listed.join(usual, "identity_id").withColumn("reason", reason()).select(PLACE_STORIES.columns)
+    shown = {"reason": reason(), "distance_km": F.rint(F.col("distance_km") * 1000) / 1000}
+    return listed.join(usual, "identity_id").withColumns(shown).select(PLACE_STORIES.columns)
 
 
 def _pool(method: str, *key: str) -> Column:
@@ -114,7 +115,7 @@ def _measured(picks: DataFrame, locations: DataFrame, places: DataFrame) -> Data
     return (
         picks.join(locations, "doc_id")
         .join(at, "place_id")
-        .withColumns({"method": F.substring_index("pool", ":", 1), "distance_km": F.round(distance_km(), 3)})
+        .withColumns({"method": F.substring_index("pool", ":", 1), "distance_km": distance_km()})
         .repartition("place_id")
         .withColumn("first", first)
         .where(F.col("first") == 1)
