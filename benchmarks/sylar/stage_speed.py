@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from invented import largest_towns
 from news import geovirus, lgl
-from social import write_social
+from social import write_network
 
 sys.path.append(str(Path(__file__).parents[1]))
 
@@ -56,7 +56,7 @@ def write_inputs(folder: Path, times: int) -> list[str]:
             }
         ),
     }
-    given = {"tracks": tracks, **write_social(folder / "social", count)}
+    given = {"tracks": tracks, **write_network(folder / "social", count)}
     for name, table in tables.items():
         table.to_parquet(given.setdefault(name, folder / f"{name}.parquet"), index=False)
     return [f"--{name}={path}" for name, path in given.items()]

@@ -19,7 +19,7 @@ def checkin_rows(rows: DataFrame, part: str | None, settings: InputSettings) -> 
     timestamp, offset = F.lit(None).cast("timestamp"), F.lit(None).cast("int")
     fields = {"user_id": F.col("user_id"), **({"part": F.lit(part)} if part else {})}
     if "timestamp" in rows.columns:
-        rows = with_times(_with_date_joined(rows), settings)
+        rows = with_times(rows, settings)
         timestamp, offset = F.col("timestamp"), F.col("stated_offset")
         faults.append(F.col("time_fault"))
     elif "count" in rows.columns:
@@ -57,15 +57,6 @@ def _with_position(rows: DataFrame) -> DataFrame:
     is_known = values.is_position(latitude, longitude)
     return rows.withColumns(
         {"latitude": F.when(is_known, latitude), "longitude": F.when(is_known, longitude)}
-    )
-
-
-def _with_date_joined(rows: DataFrame) -> DataFrame:
-    if "date" not in rows.columns or dict(rows.dtypes)["timestamp"] != "string":
-        return rows
-    time = F.col("timestamp")
-    return rows.withColumn(
-        "timestamp", F.when(time.rlike(r"^\d\d?:"), F.concat_ws(" ", "date", time)).otherwise(time)
     )
 
 

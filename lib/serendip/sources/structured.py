@@ -16,7 +16,7 @@ from serendip.warehouse.base import quoted
 
 _BROKEN = "_corrupt_record"
 _WHOLE_NUMBERS = ("_id", "timestamp", "region")
-_WHOLE_LISTS = ("tags", "feature_")
+_WHOLE_LISTS = ("tags", "feature_", "visited", "work", "school")
 
 
 def table_rows(path: str, table: DataFrame, wanted: Wanted, source: Column | None = None) -> DataFrame:

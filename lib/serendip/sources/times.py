@@ -41,6 +41,7 @@ _YEAR_FIRST = (
 
 def with_times(rows: DataFrame, settings: InputSettings) -> DataFrame:
     """Parses `timestamp`. Adds the `stated_offset` in its text, and the `time_fault` that rejects it."""
+    rows = _with_date_joined(rows)
     text, quick, other = F.col("timestamp"), F.col("quick"), F.col("other")
     if dict(rows.dtypes)["timestamp"] == "timestamp":
         rows = rows.withColumns({"quick": F.unix_micros(text), "other": F.lit(None).cast(_READING)})
@@ -64,6 +65,15 @@ def with_times(rows: DataFrame, settings: InputSettings) -> DataFrame:
     )
     # +00:00 says that the time is in UTC, not that the place is.
     return rows.withColumn("stated_offset", F.when(F.col("offset") != 0, F.col("offset")))
+
+
+def _with_date_joined(rows: DataFrame) -> DataFrame:
+    if "date" not in rows.columns or dict(rows.dtypes)["timestamp"] != "string":
+        return rows
+    time = F.col("timestamp")
+    return rows.withColumn(
+        "timestamp", F.when(time.rlike(r"^\d\d?:"), F.concat_ws(" ", "date", time)).otherwise(time)
+    )
 
 
 def _common_spelling(text: Column, settings: InputSettings) -> Column:

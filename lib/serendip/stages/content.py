@@ -134,9 +134,9 @@ CONTENT_STAGES = {
             "feed",
             "Rank the posts of each user's friends.",
             uses="profiles",
-            settings="feed as_of",
+            settings="feed geotag as_of",
             needs="posts",
-            files="friendships interactions",
+            files="friendships interactions geotag.gazetteer",
             writes="feed_rejects relevant_locations feed",
         ),
         _stage(
