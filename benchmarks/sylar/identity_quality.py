@@ -84,9 +84,7 @@ def measured(spark: SparkSession, rows: pd.DataFrame, *, show: bool) -> dict[str
     # A family counts once, however many listings it has.
     weights = 1 / held_out.groupby("family").doc_id.transform("size")
     if show:
-        print(
-            f"Radius {found.radius_km:g} km; largest family: {rows.family.value_counts().max()} texts.\n"
-        )
+        print(f"Radius {found.radius_km:g} km; largest family: {rows.family.value_counts().max()} texts.\n")
         print_identities(identities, known.label.groupby(known.doc_id.map(areas)))
     largest = known.family.groupby(known.doc_id.map(areas)).nunique().idxmax()
     return {
