@@ -60,7 +60,7 @@ def invented_geotags(count: int) -> tuple[pa.Table, pa.Table]:
             "doc_id": np.arange(count).repeat(5).astype(str),
             "part": "text",
             "kind": (["person"] * 3 + ["organisation"] * 2) * count,
-            "entity": numbers.ravel().astype(str),
+            "entity": np.char.add("Name ", numbers.ravel().astype(str)),
         }
     )
     spans = {"start": 0, "end": 0, "phrase": ""}

@@ -5,9 +5,10 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from chance import beyond_chance, without_copies
 from containment import areas_around, kilometres
 from news import as_documents, drawn, geovirus, lgl, newspapers, print_table
-from pyspark.sql import SparkSession
+from pyspark.sql import DataFrame, SparkSession
 
 from serendip.config.content.locality import PRESETS, GeotagSettings, SuitabilitySettings
 from serendip.sylar.geotagging.tagging import Geotags, geotag, resolve_spans
@@ -40,10 +41,10 @@ def resolution(spark: SparkSession, half: str, settings: GeotagSettings) -> None
         documents, annotated = (frame[frame.half == half] for frame in corpus())
         spans = spark.createDataFrame(annotated[["doc_id", "part", "start", "end", "phrase"]])
         given, sourceless = (
-            judged(annotated, resolve_spans(as_documents(spark, texts), spans, settings).toPandas())
+            judged(annotated, resolve_spans(as_documents(spark, texts), spans, settings, kept).toPandas())
             for texts in (documents, documents.assign(source=None))
         )
-        found = geotag(as_documents(spark, documents), settings).toponyms.where("part = 'text'").toPandas()
+        found = tagged(spark, documents, settings).toponyms.where("part = 'text'").toPandas()
         # A toponym that the annotators could not place can be neither right nor wrong.
         answers = len(found) - len(found.merge(annotated[annotated.latitude.isna()], on=SPAN))
         whole = judged(annotated, found)
@@ -87,8 +88,12 @@ def masked(documents: pd.DataFrame, annotated: pd.DataFrame) -> pd.DataFrame:
     return documents.assign(title=None, source=None, text=documents.doc_id.map(texts))
 
 
-def held(geotags: Geotags) -> Geotags:
-    return Geotags(*(frame.localCheckpoint() for frame in geotags))
+def kept(frame: DataFrame) -> DataFrame:
+    return frame.localCheckpoint()
+
+
+def tagged(spark: SparkSession, documents: pd.DataFrame, settings: GeotagSettings) -> Geotags:
+    return Geotags(*map(kept, geotag(as_documents(spark, documents), settings, kept)))
 
 
 def f1(said: pd.DataFrame, pairs: pd.DataFrame) -> float:
@@ -106,22 +111,24 @@ def compared(
     spark = geotags.toponyms.sparkSession
     places = spark.createDataFrame(newspapers())
     usual, one, every = (labelled_pairs(documents, count) for count in (NEGATIVES, 1, None))
-    pairs, rows = spark.createDataFrame(usual), {}
+    pairs, rows, chances = spark.createDataFrame(usual), {}, {}
     for name, candidate in candidates.items():
-        said = suitability(geotags, places, candidate, settings, corpus=corpus).toPandas()[
-            ["doc_id", "place_id"]
-        ]
+        suitable = suitability(geotags, places, candidate, settings, corpus=corpus, keep=kept)
+        said = suitable.select("doc_id", "place_id").toPandas()
         scored = scores(spark.createDataFrame(said, "doc_id string, place_id string"), pairs, name).toPandas()
         measures = scored.set_index("algorithm")[MEASURES] * 100
         rows["random"] = measures.loc["random"]
         others = {"f1, one negative": f1(said, one), "f1, all negatives": f1(said, every)}
         rows[name] = pd.concat([measures.loc[name], pd.Series(others)])
+        chances[name] = beyond_chance(said, usual)
     coin = {"f1, one negative": one, "f1, all negatives": every}
     table = pd.DataFrame(rows).T[rows[name].index]
     table.loc["random", list(coin)] = [
         100 * p.suits.sum() / (len(p) / 2 + p.suits.sum()) for p in coin.values()
     ]
     print_table(table.rename_axis(f"%, {usual.suits.sum()} articles"))
+    if corpus:
+        print_table(pd.DataFrame(chances).T.rename_axis("Against chance"), decimals=4)
 
 
 def presets(*names: str) -> dict[str, SuitabilitySettings]:
@@ -131,12 +138,11 @@ def presets(*names: str) -> dict[str, SuitabilitySettings]:
 def algorithms(spark: SparkSession, half: str, settings: GeotagSettings) -> None:
     every, annotated = lgl()
     documents = every[every.half == half]
-    compared(held(geotag(as_documents(spark, documents), settings)), documents, presets(*PRESETS), settings)
-    others = every[(every.half != half) & ~every.text.isin(documents.text)]
-    blind = held(geotag(as_documents(spark, masked(documents, annotated)), settings))
+    compared(tagged(spark, documents, settings), documents, presets(*PRESETS), settings)
+    blind = tagged(spark, masked(documents, annotated), settings)
     blind = blind._replace(toponyms=blind.toponyms.limit(0))
-    print("Toponyms masked, and associations from the other half:")
-    corpus = held(geotag(as_documents(spark, others), settings))
+    print("Toponyms masked, and associations from all other articles:")
+    corpus = tagged(spark, without_copies(every), settings)
     compared(blind, documents, presets("person", "organisation", "hybrid"), settings, corpus)
 
 
@@ -144,12 +150,12 @@ def tuning(spark: SparkSession, _: str, settings: GeotagSettings) -> None:
     """The search behind the retuned presets, always on the tuning half."""
     documents = lgl()[0].query("half == 'tuning'")
     grid = {
-        f"drop_countries {drop}, gap {gap}, fractions {share}": SuitabilitySettings(
-            drop_countries=drop, granularity_gap=gap, person_fraction=share, organisation_fraction=share
+        f"focus {focus}, min_share {share}, organisation_fraction {fraction}": SuitabilitySettings(
+            focus=focus, min_share=share, organisation_fraction=fraction
         )
-        for drop, gap, share in product((False, True), (2, 6), (0.01, 0.1, 0.3))
+        for focus, share, fraction in product((0, 0.75), (0, 0.5), (0.1, 0.5, 1))
     }
-    compared(held(geotag(as_documents(spark, documents), settings)), documents, grid, settings)
+    compared(tagged(spark, documents, settings), documents, grid, settings)
 
 
 if __name__ == "__main__":

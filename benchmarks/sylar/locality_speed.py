@@ -61,7 +61,7 @@ def geotagging(spark: SparkSession, keep: Keep, count: int) -> None:
     articles = corpus.sample(count, replace=True, random_state=0).assign(doc_id=list(map(str, range(count))))
     documents = keep(as_documents(spark, articles).coalesce(1))
     floor, _ = timed(lambda: bare(articles))
-    seconds, _ = timed(lambda: [keep(frame) for frame in geotag(documents, keep=keep)])
+    seconds, _ = timed(lambda: [keep(frame) for frame in geotag(documents, GeotagSettings(), keep)])
     rows = {"Bare `nlp.pipe`": (floor, 1), "`geotag`, from Parquet to Parquet": (seconds, seconds / floor)}
     table = pd.DataFrame.from_dict(rows, "index", columns=["Seconds", "Ratio"])
     print_table(table.rename_axis(f"{count:,} articles"), decimals=2)

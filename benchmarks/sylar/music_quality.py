@@ -102,16 +102,16 @@ def tuning() -> None:
             Topics.learn(texts, count, seed),
         )
         mixtures = topics.of(texts)
-        for neighbours, decay in zip((15, 30, 100), (0.3, 0.45, 0.6), strict=True):
-            settings = SynthesisSettings(neighbours=neighbours, weight_decay=decay, seed=seed)
+        for directions, decay in zip((2, 3, 5), (0.3, 0.35, 0.45), strict=True):
+            settings = SynthesisSettings(music_directions=directions, weight_decay=decay, seed=seed)
             for held in folds_by_text(pairs, FOLDS, seed):
                 learned = Synthesis.learn([], topics, mixtures, pairs.where(~held), settings)
-                for threshold in (0.2, 0.3, 0.4, 1):
+                for threshold in (0.2, 0.4, 0.45, 1):
                     for model, answer in matched(learned, mixtures, pairs.where(held), threshold).items():
-                        knob = neighbours if model == "content" else decay
+                        knob = directions if model == "content" else decay
                         rows.append((model, count, knob, threshold, np.mean(answer == pairs.suits[held])))
-    table = pd.DataFrame(rows, columns=["model", "topics", "neighbours or decay", "threshold", "accuracy"])
-    print(table.pivot_table("accuracy", ["model", "topics", "neighbours or decay"], "threshold").round(3))
+    table = pd.DataFrame(rows, columns=["model", "topics", "directions or decay", "threshold", "accuracy"])
+    print(table.pivot_table("accuracy", ["model", "topics", "directions or decay"], "threshold").round(3))
 
 
 def places() -> None:

@@ -8,11 +8,15 @@ DOCUMENTS = "doc_id string, title string, text string, source string, latitude d
 PARIS_FRANCE, PARIS_TEXAS = 2988507, 4717560
 
 
+def kept(frame):
+    return frame.localCheckpoint()
+
+
 def test_documents_become_toponyms_and_entities(spark):
     pytest.importorskip("en_core_web_sm", reason="run `python -m spacy download en_core_web_sm`")
     text = "🙂 Angela Merkel flew to Munich on Monday. She later visited the United Nations."
     rows = [("a", "Rain in Bavaria", text, None, None, None), ("empty", None, None, None, None, None)]
-    toponyms, entities = geotag(spark.createDataFrame(rows, DOCUMENTS))
+    toponyms, entities = geotag(spark.createDataFrame(rows, DOCUMENTS), GeotagSettings(), kept)
     assert (toponyms.columns, entities.columns) == (TOPONYMS.columns, ENTITIES.columns)
     munich, bavaria = sorted(toponyms.collect())
     assert (bavaria.part, bavaria.start, bavaria.end, bavaria.granularity) == ("title", 8, 15, 3)
@@ -40,6 +44,7 @@ def test_a_source_or_coordinates_settle_a_name(spark):
         spark.createDataFrame(documents, DOCUMENTS),
         spark.createDataFrame(spans, "doc_id string, part string, start long, end long, phrase string"),
         GeotagSettings(guess_unknown=False),
+        kept,
     )
     ids = {row.doc_id: row.geonames_id for row in toponyms.collect()}
     assert [ids[doc_id] for doc_id in ("local", "placed", "abroad")] == [

@@ -17,6 +17,7 @@ COLUMNS = ("latitude", "longitude", "kind", "granularity", "hierarchy", "importa
 KNOWN = {
     "Germany": (51.0, 9.0, "country", 2, "EU/DE/", 0.4),
     "Bavaria": (49.0, 11.5, "state", 3, "EU/DE/02/", 0.4),
+    "Saxony": (51.0, 13.3, "state", 3, "EU/DE/13/", 0.4),
     "Munich": (48.137, 11.575, "town", 6, "EU/DE/02/", 1.0),
     "Landshut": (48.53, 12.16, "town", 7, "EU/DE/02/", 0.2),
     "Hamburg": (53.55, 9.99, "town", 6, "EU/DE/04/", 1.0),
@@ -48,10 +49,14 @@ def geotags(spark, **documents):
     return Geotags(*map(spark.createDataFrame, tables))
 
 
+def kept(frame):
+    return frame.localCheckpoint()
+
+
 def decided(spark, tagged, preset, **inputs):
     rows = [(name, name, *point) for name, point in PLACES.items()]
     places = spark.createDataFrame(rows, "place_id string, name string, latitude double, longitude double")
-    suitable = suitability(tagged, places, SuitabilitySettings(preset=preset), **inputs)
+    suitable = suitability(tagged, places, SuitabilitySettings(preset=preset), keep=kept, **inputs)
     assert suitable.columns == SUITABILITY.columns
     return sorted((r.doc_id, r.place_id, r.rule, r.location, r.origin, r.entity) for r in suitable.collect())
 
@@ -110,6 +115,43 @@ def test_the_best_fraction_is_kept_and_at_least_one(spark):
     assert located(tagged, corpus, preset="pb3000", person_fraction=0.7) == {
         ("new", "Munich", "Ann"),
         ("new", "Hamburg", "Ann"),
+    }
+
+
+def test_a_state_that_is_named_in_passing_is_dropped(spark):
+    tagged = geotags(
+        spark, passing="Munich, Landshut, Saxony", titled="Munich, Landshut, SAXONY", equal="Munich, Saxony"
+    )
+    found = located(tagged, preset="hierarchy")
+    assert {doc_id for doc_id, place, _ in found if place == "Saxony"} == {"titled", "equal"}
+
+
+def test_a_name_implies_only_the_places_that_the_evidence_bears_out(spark):
+    corpus = geotags(
+        spark,
+        a="Hamburg, Ann Ude, Bo Ek, Cy, Wire Ltd, Elbe Dock Works Ltd",
+        b="Hamburg, Ann Ude",
+        c="Hamburg, Ann Ude",
+        d="Munich, Wire Ltd",
+        e="Landshut, Wire Ltd",
+        f="Germany, Di Fu",
+        itself="Munich, Ed Go",
+    )
+    tagged = geotags(
+        spark,
+        firm="Munich, Ann Ude",
+        weak="Bo Ek",
+        contradicted="Munich, Bo Ek",
+        one_word="Cy",
+        scattered="Wire Ltd",
+        partial="Elbe Dock Ltd",
+        country="Di Fu",
+        itself="Ed Go",
+    )
+    assert {row for row in located(tagged, corpus) if row[2]} == {
+        ("firm", "Hamburg", "Ann Ude"),
+        ("weak", "Hamburg", "Bo Ek"),
+        ("partial", "Hamburg", "Elbe Dock Ltd"),
     }
 
 

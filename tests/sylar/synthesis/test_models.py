@@ -87,7 +87,7 @@ def test_a_side_is_trusted_only_where_its_pattern_holds_for_other_texts():
         Side.learn(ContentModel, Examples(topics, music, np.ones(200)), settings).trust
         for music in (topics, random.normal(size=(200, 10)))
     )
-    assert real > 0.95 > 0.15 > imagined
+    assert real > 0.95 > 0.25 > imagined
 
 
 def test_distances_run_from_0_to_1_whatever_the_units_and_outliers():
@@ -95,6 +95,19 @@ def test_distances_run_from_0_to_1_whatever_the_units_and_outliers():
     lowest, middle, highest = scale.standard(np.array([[0.0, 0, 0], [2, 20, 7], [9, 1e12, 9]]))
     squared = np.square([highest - lowest, middle - lowest]).sum(axis=1)
     assert scale.distances(squared) == pytest.approx([1, 0.5], abs=1e-3)
+
+
+def test_a_feature_weighs_less_for_having_copies():
+    features = np.random.default_rng(0).normal(size=(500, 2))[:, [0] * 9 + [1]]
+    origin, copied, single = Scale.of(features).standard(np.array([[0] * 10, [1] * 9 + [0], [0] * 9 + [1]]))
+    assert np.square(copied - origin).sum() / np.square(single - origin).sum() == pytest.approx(1.8, rel=0.2)
+
+
+def test_only_the_music_that_goes_with_the_topics_is_explained():
+    topics = np.array([[1.0, 0], [1, 0], [0, 1], [0, 1]])
+    music = np.array([[2.0, 9], [2, -7], [4, 9], [4, -7]])
+    explained = Examples(topics, music, np.ones(4)).explained_music(3)
+    assert explained == pytest.approx(np.array([[2, 1], [2, 1], [4, 1], [4, 1]]))
 
 
 def test_the_nearer_side_decides_if_it_is_near_enough():

@@ -22,7 +22,7 @@ class GeotagSettings(Section):
 
 
 class Thresholds(NamedTuple):
-    """One suitability algorithm: the τ of Table 6.3, and one step of our own. None turns a step off."""
+    """One suitability algorithm: the τ of Table 6.3, then four of our own. None turns a step off."""
 
     small_km: float
     large_km: float | None = None
@@ -31,6 +31,9 @@ class Thresholds(NamedTuple):
     person_fraction: float | None = None
     organisation_fraction: float | None = None
     drop_countries: bool = False
+    focus: float | None = None
+    min_share: float = 0
+    partial_names: bool = False
 
     @property
     def fractions(self) -> dict[str, float]:
@@ -40,7 +43,7 @@ class Thresholds(NamedTuple):
 
 
 _PUBLISHED = Thresholds(5, 40, 6)
-_RETUNED = Thresholds(40, 100, 6, drop_countries=True)
+_RETUNED = Thresholds(40, 100, 6, drop_countries=True, focus=0.75, min_share=0.5, partial_names=True)
 PRESETS = {
     "sdb40": Thresholds(40),
     "sdb2909": Thresholds(2909.8),
@@ -51,9 +54,9 @@ PRESETS = {
     "hy": _PUBLISHED._replace(person_fraction=1 / 800, organisation_fraction=1 / 3600),
     "static": Thresholds(_RETUNED.small_km),
     "hierarchy": _RETUNED,
-    "person": _RETUNED._replace(person_fraction=0.1),
-    "organisation": _RETUNED._replace(organisation_fraction=0.1),
-    "hybrid": _RETUNED._replace(person_fraction=0.1, organisation_fraction=0.1),
+    "person": _RETUNED._replace(person_fraction=1),
+    "organisation": _RETUNED._replace(organisation_fraction=1),
+    "hybrid": _RETUNED._replace(person_fraction=1, organisation_fraction=0.5),
 }
 
 
@@ -74,6 +77,9 @@ class SuitabilitySettings(Section):
     person_fraction: Share | None = None
     organisation_fraction: Share | None = None
     drop_countries: bool | None = None
+    focus: Share | None = None
+    min_share: Share | None = None
+    partial_names: bool | None = None
     max_associations: Count = 50
 
     @property

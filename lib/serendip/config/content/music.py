@@ -18,12 +18,13 @@ class SynthesisSettings(Section):
 
     model: Literal["neural", "content"] = "neural"
     top_n: Annotated[Count, Field(le=1000)] = 10
-    threshold: Annotated[float, Field(gt=0, le=1)] = 0.4
+    threshold: Annotated[float, Field(gt=0, le=1)] = 0.45
     min_tag_similarity: Annotated[float, Field(ge=0, lt=1)] = 0.01
     topics: Annotated[Count, Field(ge=2, le=500)] = 10
     neighbours: Count = 100
+    music_directions: Count = 3
     hidden_units: Annotated[Count, Field(le=1000)] = 16
-    weight_decay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.45
+    weight_decay: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 0.3
     areas: Annotated[Count, Field(le=10_000)] = 100
     folds: Annotated[Count, Field(le=100)] = 10
     sample_texts: Count = 10_000

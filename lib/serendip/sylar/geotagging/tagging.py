@@ -45,20 +45,22 @@ class Geotags(NamedTuple):
     entities: DataFrame
 
 
-def geotag(documents: DataFrame, settings: GeotagSettings | None = None, keep: Keep | None = None) -> Geotags:
+def geotag(documents: DataFrame, settings: GeotagSettings, keep: Keep) -> Geotags:
     """The places, persons and organisations that `documents` name.
 
     Its columns are doc_id, title, text, source, latitude and longitude.
-    `keep` stores the first pass and returns it re-read. Without one, the executors hold it.
+    `keep` stores the first pass and returns it re-read. Several steps read it, and each would run spaCy anew.
     """
-    settings = settings or GeotagSettings()
     load_recogniser(settings.model)
     read = _first_pass(documents.select(*_ABOUT, "title", "text"), settings, keep)
     return Geotags(_second_pass(read, settings), read.select("doc_id", F.inline("entities")))
 
 
 def resolve_spans(
-    documents: DataFrame, spans: DataFrame, settings: GeotagSettings | None = None, keep: Keep | None = None
+    documents: DataFrame,
+    spans: DataFrame,
+    settings: GeotagSettings | None = None,
+    keep: Keep = lambda frame: frame,
 ) -> DataFrame:
     """The toponyms of names that something else found: `spans` (doc_id, part, start, end, phrase)."""
     settings = settings or GeotagSettings()
@@ -68,12 +70,12 @@ def resolve_spans(
     )
 
 
-def _first_pass(documents: DataFrame, settings: GeotagSettings, keep: Keep | None) -> DataFrame:
+def _first_pass(documents: DataFrame, settings: GeotagSettings, keep: Keep) -> DataFrame:
     # Loaded here, a bad gazetteer fails before any task, and this machine's workers find it built.
     load_gazetteer(settings.gazetteer)
     # One file of documents is one partition, however many cores there are.
     read = documents.repartition("doc_id").mapInArrow(partial(_read, settings), from_arrow_schema(_READ))
-    return keep(read) if keep else read.localCheckpoint()
+    return keep(read)
 
 
 def _second_pass(read: DataFrame, settings: GeotagSettings) -> DataFrame:

@@ -20,16 +20,16 @@ def suitability(
     documents: DataFrame | None = None,
     corpus: Geotags | None = None,
     sites: DataFrame | None = None,
-    keep: Keep | None = None,
+    keep: Keep = lambda frame: frame,
 ) -> DataFrame:
     """The pairs of a geotagged document and one of `places` (place_id, name, latitude, longitude) that suit.
 
     `geotag_settings` names the gazetteer, and must be those of `geotags`. `documents` adds their own
     coordinates. Persons and organisations get their locations from `corpus`, or else each document's from all
-    the others. `sites` has organisation, latitude and longitude. `keep` is as for `geotag`.
+    the others. `sites` has organisation, latitude and longitude. `keep` stores a frame and returns it
+    re-read; without one, the locations are worked out more than once.
     """
     settings = settings or SuitabilitySettings()
-    keep = keep or (lambda frame: frame.localCheckpoint())
     located = keep(locations(geotags, settings, documents, corpus, sites))
     return suitable(located, keep(targets(places, geotag_settings or GeotagSettings())), settings.thresholds)
 

@@ -23,7 +23,8 @@ class ContentModel(NamedTuple):
     def learn(cls, examples: Examples, settings: SynthesisSettings) -> "ContentModel":
         # With most texts as its neighbours, every text would get the same music.
         neighbours = np.array(min(settings.neighbours, ceil(len(examples.topics) / 3)))
-        return cls(_unit(examples.topics), examples.music, examples.counts, neighbours)
+        music = examples.explained_music(settings.music_directions)
+        return cls(_unit(examples.topics), music, examples.counts, neighbours)
 
     def music_for(self, topics: np.ndarray) -> np.ndarray:
         """Eq. 4.1, with the cosine as the weight. Texts that tie for the last place all count."""

@@ -22,6 +22,14 @@ class Examples(NamedTuple):
     def where(self, chosen: np.ndarray) -> "Examples":
         return Examples(self.topics[chosen], self.music[chosen], self.counts[chosen])
 
+    def explained_music(self, directions: int) -> np.ndarray:
+        """The music along only the `directions` in which it varies most with the topics."""
+        deviations = self.music - self.mean
+        covariance = self.topics.T @ (deviations * self.counts[:, None])
+        # Mixtures sum to 1, so they vary in one direction fewer than there are topics.
+        axes = np.linalg.svd(covariance, full_matrices=False)[2][: min(directions, len(covariance) - 1)]
+        return self.mean + deviations @ axes.T @ axes
+
 
 class Pairs(NamedTuple):
     """For each judgement: the number of its `text`, its track's `features`, and whether the track `suits`."""

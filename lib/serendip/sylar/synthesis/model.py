@@ -17,7 +17,7 @@ from serendip.sylar.synthesis.sides import Model, Side
 from serendip.sylar.synthesis.topics import Topics
 from serendip.warehouse.content.music import SYNTHESIS_MODEL
 
-FORMAT = 1
+FORMAT = 2
 MODELS: dict[str, type[Model]] = {"content": ContentModel, "neural": NeuralModel}
 SIDES = ("positive", "negative")
 
