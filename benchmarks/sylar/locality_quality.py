@@ -147,7 +147,7 @@ def algorithms(spark: SparkSession, half: str, settings: GeotagSettings) -> None
 
 
 def tuning(spark: SparkSession, _: str, settings: GeotagSettings) -> None:
-    """The search behind the retuned presets, always on the tuning half."""
+    """The retuned values beside others, always on the tuning half."""
     documents = lgl()[0].query("half == 'tuning'")
     grid = {
         f"focus {focus}, min_share {share}, organisation_fraction {fraction}": SuitabilitySettings(
