@@ -7,10 +7,10 @@ from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError
 from serendip.sylar.synthesis import areas, matching
 from serendip.sylar.synthesis.pipeline import synthesise
-from serendip.warehouse import content as tables
 from serendip.warehouse.content.locality import DOCUMENTS
 from serendip.warehouse.content.music import TRACK_FEATURES, TRACKS
 from serendip.warehouse.table import Table
+from serendip.warehouse.tables import TABLES
 
 PAIRS = Table("doc_id string, track_id string, suits boolean", "")
 
@@ -75,7 +75,7 @@ def test_documents_and_areas_follow_the_planted_link(learned):
     assert learned.notes == ["Left out 1 of 21 pairs, such as one with the unknown document 'lost'."]
     assert learned.synthesis_metrics.where("model = 'neural' and value = 1").count() == 4
     for name in set(learned._fields) - {"notes"}:
-        declared = getattr(tables, name.upper()).schema
+        declared = TABLES[name].schema
         assert ", ".join(map(" ".join, getattr(learned, name).dtypes)) == declared
 
 

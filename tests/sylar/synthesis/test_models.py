@@ -98,9 +98,10 @@ def test_distances_run_from_0_to_1_whatever_the_units_and_outliers():
 
 
 def test_a_feature_weighs_less_for_having_copies():
-    features = np.random.default_rng(0).normal(size=(500, 2))[:, [0] * 9 + [1]]
-    origin, copied, single = Scale.of(features).standard(np.array([[0] * 10, [1] * 9 + [0], [0] * 9 + [1]]))
-    assert np.square(copied - origin).sum() / np.square(single - origin).sum() == pytest.approx(1.8, rel=0.2)
+    """Nine copies have the variance 9, which half whitening divides by (9 + 1) / 2."""
+    features = np.indices((21, 21)).reshape(2, -1).T[:, [0] * 9 + [1]] - 10
+    origin, copied, single = Scale.of(features).standard(np.array([[0] * 10, [5] * 9 + [0], [0] * 9 + [5]]))
+    assert np.square(copied - origin).sum() / np.square(single - origin).sum() == pytest.approx(1.8, rel=0.01)
 
 
 def test_only_the_music_that_goes_with_the_topics_is_explained():
