@@ -83,24 +83,21 @@ def digest(frame: DataFrame) -> tuple[int, int]:
     return tuple(frame.agg(F.count("*"), F.bit_xor(F.xxhash64(*frame.columns))).first())
 
 
-def deciding(spark: SparkSession, keep: Keep, documents: int, places: int) -> None:
+def deciding(spark: SparkSession, keep: Keep, documents: int, places: int, crossed: int) -> None:
     """Synthetic documents about real towns. The output grows with their number and with the radius."""
     towns, hybrid = keep(spark.createDataFrame(largest_towns(places))), SuitabilitySettings()
     corpora = {
         count: Geotags(*(keep(spark.createDataFrame(table)) for table in invented_geotags(count)))
-        for count in (documents // 4, documents // 2, documents)
+        for count in (crossed, documents // 2, documents)
     }
     indexed = partial(suitability, keep=keep)
     runs = {
         **{f"Index, {count:,} documents": (indexed, count, hybrid) for count in corpora},
-        **{
-            f"Index, {documents:,} documents, {km} km": (indexed, documents, SuitabilitySettings(small_km=km))
-            for km in (200, 500)
-        },
-        f"Cross join, {documents:,} documents": (partial(by_cross_join, keep=keep), documents, hybrid),
+        f"Index, {documents:,} documents, 200 km": (indexed, documents, SuitabilitySettings(small_km=200)),
+        f"Cross join, {crossed:,} documents": (partial(by_cross_join, keep=keep), crossed, hybrid),
     }
     # Neither side pays for the first start of Python workers and for compiling Spark itself.
-    keep(indexed(corpora[documents // 4], towns, hybrid))
+    keep(indexed(corpora[crossed], towns, hybrid))
     rows, digests = {}, {}
     for name, (method, count, settings) in runs.items():
         work = partial(method, corpora[count], towns, settings)
@@ -118,6 +115,7 @@ if __name__ == "__main__":
     parser.add_argument("--articles", type=int, default=10_000, help="to geotag; 0 skips that part")
     parser.add_argument("--documents", type=int, default=100_000, help="for suitability; 0 skips that part")
     parser.add_argument("--places", type=int, default=10_000)
+    parser.add_argument("--crossed", type=int, default=10_000, help="documents for the cross join")
     options = parser.parse_args()
     # The gazetteer is built once a machine, and that is not timed.
     load_gazetteer()
@@ -126,4 +124,4 @@ if __name__ == "__main__":
         if options.articles:
             geotagging(session, to_scratch, options.articles)
         if options.documents:
-            deciding(session, to_scratch, options.documents, options.places)
+            deciding(session, to_scratch, options.documents, options.places, options.crossed)

@@ -1,7 +1,7 @@
 """SyLAR's inputs as options. Each is the setting of its name under `content`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import field, make_dataclass, replace
 from typing import Annotated
 
@@ -44,7 +44,7 @@ def inputs_of(stages: Iterable[Stage]) -> type:
     return make_dataclass("Content", [(name, kind, field(default=None)) for name, kind in kinds.items()])
 
 
-def with_content(shared: Shared, given: dict[str, object]) -> Shared:
+def with_content(shared: Shared, given: Mapping[str, object]) -> Shared:
     chosen = [
         f"content.{key}={json.dumps(value, ensure_ascii=False)}" for key, value in given.items() if value
     ]

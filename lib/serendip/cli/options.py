@@ -104,7 +104,9 @@ class Sources:
 def with_options(command: Callable[..., None]) -> Callable[..., None]:
     """Gives Typer the fields of each parameter that is a dataclass as options of `command`."""
     own = inspect.signature(command, eval_str=True).parameters
-    groups = {name: one.annotation for name, one in own.items() if is_dataclass(one.annotation)}
+    groups: dict[str, Any] = {
+        name: one.annotation for name, one in own.items() if is_dataclass(one.annotation)
+    }
     fields = {name: inspect.signature(group, eval_str=True).parameters for name, group in groups.items()}
 
     @wraps(command)

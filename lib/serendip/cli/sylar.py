@@ -55,7 +55,7 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     say("Running SyLAR on synthetic articles and music.", "bold")
     given = write_content(Path(home, f"synthetic-{seed}").expanduser(), seed=seed)
     shared = replace(shared, set=["report.sample_user=true", "identity.radius_km=60", *(shared.set or ())])
-    with started(with_content(shared, dict(given)), Sources()) as this:
+    with started(with_content(shared, given), Sources()) as this:
         this.run_id += DEMO_MARK
         run_all(this)
     say(f"\nThe playlist of {TRAVELLER} (synthetic data)", "bold")

@@ -59,9 +59,14 @@ def playlists(stops: DataFrame, tables: Mapping[str, DataFrame], settings: Setti
 def _with_tastes(
     listed: DataFrame, tables: Mapping[str, DataFrame], settings: Settings, keep: Keep
 ) -> DataFrame:
-    known = (tables[name] for name in ("history", "document_terms", "identities", "document_identities"))
     tastes = predict(
-        listed.select("user_id", "doc_id", "latitude", "longitude"), *known, settings.ratings, keep
+        listed,
+        tables["history"],
+        tables["document_terms"],
+        tables["identities"],
+        tables["document_identities"],
+        settings.ratings,
+        keep,
     )
     key = ["user_id", "doc_id"]
     return listed.join(tastes.select(*key, "predicted", "is_serendipitous", "likeness"), key, "left")

@@ -12,6 +12,8 @@ import numpy as np
 
 from serendip.geography import EARTH_RADIUS_KM, degrees_of, km_of, unit_vectors
 
+Routes = dict[str | None, list[list[float]]]
+
 MAX_KM = 50_000
 # Stops are close enough that no town on the way is missed, and no closer than stories can be told apart.
 _NEAREST_KM, _FURTHEST_KM = 1, 25
@@ -59,9 +61,10 @@ def _gpx(root: ElementTree.Element) -> list[list[str]]:
     return [[point.attrib["lat"], point.attrib["lon"]] for point in points]
 
 
-def _geojson(root: dict[str, Any]) -> dict[str | None, list[list[float]]]:
+def _geojson(root: dict[str, Any]) -> Routes:
     """Lines, end to end. Points count only for an owner who has no line."""
-    lines, points = defaultdict(list), defaultdict(list)
+    lines: Routes = defaultdict(list)
+    points: Routes = defaultdict(list)
     for owner, kind, coordinates in _geometries(root, None):
         if kind in ("LineString", "MultiLineString"):
             lines[owner] += (
