@@ -150,10 +150,21 @@ def files_naming(person, folder):
 def test_the_bundles_sylar_job_makes_playlists(connect, tmp_path):
     pytest.importorskip("en_core_web_sm")
     given = write_content(tmp_path, documents=120, tracks=6, listeners=3)
+    for name, text in {
+        "places": "place_id,latitude,longitude\nnapa,38.3,-122.3",
+        "interests": "user_id,topic,rating\nu0,grapes,5\nu0,robots,1",
+        "lists": "user_id,track_id,rank\nu0,sea-1,1",
+        "posts": "post_id,user_id,text\np1,u0,A fair in Napa",
+        "friendships": "user_id,friend_id\nu0,local",
+        "interactions": "user_id,post_id\nu1,p1",
+    }.items():
+        given[name] = tmp_path / f"{name}.csv"
+        given[name].write_text(text)
     config, schema = tmp_path / "sylar.toml", "spark_catalog.radio"
     config.write_text("[content]\n" + "".join(f'{name} = "{path}"\n' for name, path in given.items()))
-    for arguments in task_arguments("sylar", schema=schema, config=config, run_id="7", **given).values():
-        connect.serendip(*arguments)
+    for name, arguments in task_arguments("sylar", schema=schema, config=config, run_id="7", **given).items():
+        finished = events(connect.serendip(*arguments, "--log-format=json"), "finished")
+        assert [event["stage"] for event in finished] == [f"sylar {name}"] * (name != "report")
     output = tmp_path / "trip.json"
     connect.serendip(
         "export", "--schema", schema, "--table", "playlists", "--user", "traveller", "--output", output

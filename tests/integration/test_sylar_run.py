@@ -74,6 +74,7 @@ def test_a_forgotten_listener_is_gone_and_stays_out(demo, tmp_path):
     [
         ("--documents a.csv --listeners a.gpx", "Give --tracks"),
         ("--documents a.csv --tracks b --listeners c.gpx", "a.csv does not exist"),
+        ("--documents a --tracks b --listeners c --posts d", "--posts is of no use without --friendships"),
         ("--only identiy", "Did you mean 'identity'?"),
     ],
 )

@@ -49,7 +49,7 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
     from serendip.synthetic.content import TRAVELLER, write_content
 
     shared = replace(shared, warehouse=shared.warehouse or (None if shared.schema else _DEMO_WAREHOUSE))
-    refuse_real_data(shared.open(), "documents", "tracks", "history", "profiles")
+    refuse_real_data(shared.open(), "documents", "tracks", "history", "profiles", "feed", "checkins")
     # The playlists point to the audio files, so those must stay.
     home = shared.warehouse if shared.warehouse and not URI.match(shared.warehouse) else _DEMO_WAREHOUSE
     say("Running SyLAR on synthetic articles and music.", "bold")

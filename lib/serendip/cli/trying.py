@@ -41,7 +41,7 @@ def demo(shared: Shared, seed: Seed = 0) -> None:
         TemporaryDirectory() as folder,
         started(shared, Sources(write_city(Path(folder), seed=seed).checkins)) as this,
     ):
-        refuse_real_data(this.warehouse, "checkins")
+        refuse_real_data(this.warehouse, "checkins", "documents")
         this.run_id += DEMO_MARK
         this.pipeline(list(STAGES.values()))
     user = sample_user(this.warehouse, ONE_REGION) or "u1"
@@ -99,7 +99,7 @@ def refuse_real_data(warehouse: "Warehouse", *tables: str) -> None:
         state = warehouse.state(table)
         if state and not (state.stamp and state.stamp.run_id.endswith(DEMO_MARK)):
             raise WarehouseError(
-                f"The demo would replace {warehouse.place(table)}, which is not its own. "
+                f"{warehouse.place(table)} holds real data, which a demo would replace or show. "
                 "Choose another --warehouse."
             )
 

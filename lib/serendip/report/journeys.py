@@ -62,8 +62,8 @@ def playlist_section(warehouse: Warehouse, listener: str | None) -> Section:
         [Column("Rank", "d"), Column("Story and music"), Column("Why")],
         [[entry["rank"], _heading(entry), entry["reason"]] for entry in entries],
     )
-    title = f"{stops[-1]['km']:,.0f} km, from the ring on" if len(stops) > 1 else "Around the ring"
-    caption = "Each story is marked where it is set, unless that is off the way. Grey dots are documents."
+    title = f"A route of {stops[-1]['km']:,.0f} km" if len(stops) > 1 else "One place"
+    caption = "The ring is the start, and grey dots are documents. Stories from elsewhere are not marked."
     figure = Figure("playlist-map", title, caption, _route_map(warehouse, stops, entries))
     return Section(
         "playlist", "One playlist", "", panels=[Panel(f"Listener {listener}", "", [figure], table=table)]

@@ -15,17 +15,18 @@ def _stage(
     files: str = "",
 ) -> Stage:
     """Spaces separate the names. Each of `files` is a setting under `content`, unless it has a dot."""
-    paths = tuple(file if "." in file else f"content.{file}" for file in f"{needs} {files}".split())
-    reads_files = any(path.startswith("content.") for path in paths)
+    inputs = [*needs.split(), *files.split()]
+    own = [name for name in inputs if "." not in name]
+    columns = [f"content_columns.{'documents' if name == 'corpus' else name}" for name in own]
     return Stage(
         f"sylar {name}",
         summary,
         reads=tuple(reads.split()),
         writes=tuple(writes.split()),
-        settings=(*(("input", "content_columns") if reads_files else ()), *settings.split()),
-        files=paths,
+        settings=(*(["input"] if own else []), *columns, *settings.split()),
+        files=tuple(f"content.{name}" if name in own else name for name in inputs),
         uses=tuple(uses.split()),
-        needs=needs or None,
+        needs=tuple(needs.split()),
         on_request=True,
         module=f"serendip.sylar.stages.{name.replace('-', '_')}",
     )
@@ -69,7 +70,7 @@ CONTENT_STAGES = {
             "Choose music for each article and each area.",
             reads="documents tracks track_features",
             uses="toponyms",
-            settings="synthesis",
+            settings="synthesis content.by_tags",
             files="pairs",
             writes="pair_rejects synthesis_model synthesis_metrics areas area_music document_music",
         ),
@@ -135,8 +136,8 @@ CONTENT_STAGES = {
             "Rank the posts of each user's friends.",
             uses="profiles",
             settings="feed geotag as_of",
-            needs="posts",
-            files="friendships interactions geotag.gazetteer",
+            needs="posts friendships",
+            files="interactions geotag.gazetteer",
             writes="feed_rejects relevant_locations feed",
         ),
         _stage(

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable
+from operator import attrgetter
 
 from serendip.config import Inputs, Settings
 from serendip.errors import SettingsError
@@ -24,11 +25,11 @@ def run_sylar(
     schema: str | None = None,
     settings: Settings | None = None,
     force: bool = False,
-    **inputs: str | os.PathLike[str],
+    **inputs: str | os.PathLike[str] | None,
 ) -> Warehouse:
     """As `serendip sylar run`, with its `inputs`: documents, tracks, listeners and so on."""
     settings = settings or Settings()
-    content = settings.content.model_dump() | {name: str(path) for name, path in inputs.items()}
+    content = settings.content.model_dump() | {name: str(path) for name, path in inputs.items() if path}
     if unknown := sorted(content.keys() - settings.content.model_dump().keys()):
         raise SettingsError(
             f"There is no input '{unknown[0]}'. {suggestion(unknown[0], content.keys() - unknown)}"
@@ -45,11 +46,13 @@ def run_all(run: Run, *, only: str | None = None, force: bool = False) -> None:
     if only and only not in names:
         raise SettingsError(f"There is no stage '{only}'. {suggestion(only, names)}")
     for stage in (*ancestors(_PLAYLISTS, needed=True), _PLAYLISTS):
-        if not (_is_given(run, stage) or (stage != _PLAYLISTS and _are_stored(run, stage.writes))):
+        if (lacking := _lacking(run, stage)) and (stage == _PLAYLISTS or not _are_stored(run, stage.writes)):
             raise SettingsError(
-                f"A playlist needs {stage.needs}. Give --{stage.needs}, or set content.{stage.needs}."
+                f"A playlist needs {lacking[0]}. Give --{lacking[0]}, or set content.{lacking[0]}."
             )
-    stages = [stage for stage in _possible(run, CONTENT_STAGES.values()) if only in (None, stage.short_name)]
+    possible = _possible(run, CONTENT_STAGES.values())
+    _refuse_unused_inputs(run, possible)
+    stages = [stage for stage in possible if only in (None, stage.short_name)]
     if stages:
         _check_paths(run)
         run.pipeline(stages, force=force)
@@ -62,7 +65,7 @@ def run_up_to(run: Run, last: Stage) -> None:
     earlier = ancestors(last)
     if _GEOTAG not in ancestors(last, needed=True) and not _are_stored(run, _GEOTAG.writes):
         earlier = [stage for stage in earlier if stage != _GEOTAG]
-    fed = [stage for stage in earlier if stage.needs and _is_given(run, stage)]
+    fed = [stage for stage in earlier if stage.needs and not _lacking(run, stage)]
     _check_paths(run)
     run.pipeline(_possible(run, (stage for stage in earlier if {stage, *ancestors(stage)} & set(fed))))
     run.stage(last)
@@ -72,13 +75,25 @@ def _possible(run: Run, stages: Iterable[Stage]) -> list[Stage]:
     chosen: list[Stage] = []
     for stage in stages:
         awaited = [writer for writer in writers_of(stage.reads) if writer not in chosen]
-        if _is_given(run, stage) and all(_are_stored(run, writer.writes) for writer in awaited):
+        if not _lacking(run, stage) and all(_are_stored(run, writer.writes) for writer in awaited):
             chosen.append(stage)
     return chosen
 
 
-def _is_given(run: Run, stage: Stage) -> bool:
-    return not stage.needs or bool(getattr(run.settings.content, stage.needs))
+def _lacking(run: Run, stage: Stage) -> list[str]:
+    return [name for name in stage.needs if not getattr(run.settings.content, name)]
+
+
+def _refuse_unused_inputs(run: Run, chosen: list[Stage]) -> None:
+    used = {file for stage in chosen for file in stage.files}
+    for stage in CONTENT_STAGES.values():
+        for file in stage.files:
+            if file not in used and file.startswith("content.") and attrgetter(file)(run.settings):
+                lacking = [
+                    name for one in (stage, *ancestors(stage, needed=True)) for name in _lacking(run, one)
+                ]
+                name = file.removeprefix("content.")
+                raise SettingsError(f"--{name} is of no use without --{lacking[0]}. Give both, or neither.")
 
 
 def _are_stored(run: Run, tables: Collection[str]) -> bool:

@@ -49,6 +49,8 @@ class Snapshot:
             for source, fingerprint in stamp.inputs.items():
                 if (state := self.state(source)) and state.revision.fingerprint != fingerprint:
                     return stage, f"{self._warehouse.place(table)} is stale, for {source} has changed"
+            if new := sorted(self.states(stage.uses).keys() - stamp.inputs.keys()):
+                return stage, f"{self._warehouse.place(table)} is stale, for it was made without {new[0]}"
         return None
 
     def sources_of(self, stage: Stage) -> dict[str, TableState]:

@@ -8,7 +8,7 @@ class Stage(NamedTuple):
 
     It needs the tables that it `reads`, and `uses` others if they are there. `run` leaves out an `optional`
     stage that the data cannot serve, and one `on_request` unless asked. It `follows` the stages whose results
-    it only shows. It cannot run without the input that it `needs`. One that is `always` run reads files that
+    it only shows. It cannot run without the inputs that it `needs`. One that is `always` run reads files that
     no setting names. Its `module` has its `run`.
     """
 
@@ -19,7 +19,7 @@ class Stage(NamedTuple):
     settings: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
     uses: tuple[str, ...] = ()
-    needs: str | None = None
+    needs: tuple[str, ...] = ()
     always: bool = False
     optional: bool = False
     on_request: bool = False

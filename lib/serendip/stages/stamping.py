@@ -1,7 +1,8 @@
 """Works out what a stage's tables would be called if it ran now."""
 
 from collections.abc import Mapping
-from operator import attrgetter
+from functools import reduce
+from operator import attrgetter, getitem
 
 from serendip.config import Inputs, Settings
 from serendip.models import model_class
@@ -23,7 +24,7 @@ def stamp_for(
 ) -> Stamp:
     """The same settings and sources give the same revision, region by region."""
     everything = settings.model_dump(mode="json") | {"models": settings.model_extra}
-    chosen = {key: everything[key] for key in stage.settings}
+    chosen = {key: reduce(getitem, key.split("."), everything) for key in stage.settings}
     revisions = {table: state.revision for table, state in sources.items()}
     bases = {table: revision.base for table, revision in revisions.items()}
     base = digest(stage.name, chosen, bases, _circumstances(stage, warehouse, settings, inputs))

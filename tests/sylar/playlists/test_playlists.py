@@ -1,4 +1,7 @@
-"""Three towns on the equator. Each has four typical stories on boats and four unusual ones on chess."""
+"""Three towns on the equator. Each has four typical stories on boats and four unusual ones on chess.
+
+One story has many copies.
+"""
 
 from collections import defaultdict
 
@@ -31,6 +34,10 @@ def rows():
             verdict = "matched" if is_typical else "neutral"
             music = {"verdict": verdict, "rank": rank, "track_id": track, "reason": "it fits"}
             yield "document_music", {"doc_id": doc, **music}
+    for copy in range(70):
+        where = {"doc_id": f"wire-{copy}", "latitude": 0.0, "longitude": TOWNS["west"]}
+        yield "documents", {"title": "", "text": "west-boats-3", **where}
+        yield "document_identities", {"identity_id": "west", "similarity": 0.2 + 0.6 + 0.03, **where}
     for town, longitude in TOWNS.items():
         identity = {"identity_id": town, "mean_similarity": 0.5, "top_terms": "boats, nets", "documents": 8}
         vector = {"terms": [1], "weights": [1.0], "radius_km": 0.0}
@@ -67,7 +74,7 @@ def test_a_stranger_gets_what_is_typical_and_a_local_what_is_not(made):
     assert list(made["unknown"].doc_id) == [f"west-boats-{number}" for number in (3, 2, 1, 0)]
     assert list(made["local"].doc_id) == [f"west-chess-{number}" for number in range(4)]
     assert made["local"].reason.iloc[0] == (
-        "Set 1 km away. Unusual for the area (boats, nets), for a local. Music: it fits."
+        "Set 1 km away. Unusual for its area (boats, nets), for a local. Music: it fits."
     )
 
 

@@ -39,6 +39,13 @@ def test_ratings_run_from_zero_to_one_and_dates_show_their_order(read):
     ]
 
 
-def test_a_history_needs_items(read):
-    with pytest.raises(InputError, match="no column for doc_id or for track_id"):
-        read("user_id,thing\nann,x\n")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("user_id,thing\nann,x\n", "no column for doc_id or for track_id"),
+        ("user_id,track_id,liked\nann,t1,1\nann,t2,\n", "1 may be the best or the worst"),
+    ],
+)
+def test_an_unclear_history_is_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)

@@ -40,7 +40,7 @@ def test_every_form_gives_the_same_route(content):
 
 def test_features_may_name_their_listeners():
     both = collection(LINE, user_id=7)
-    both["features"] += collection(POINT, Listener="bo")["features"]
+    both["features"] += collection(POINT, ListenerID="bo")["features"]
     routes = routes_in(json.dumps(both).encode())
     assert {owner: route.tolist() for owner, route in routes.items()} == {"7": ROUTE, "bo": [[6, 5]]}
 

@@ -12,6 +12,7 @@ from serendip.warehouse.pieces import Keep
 
 # So many times a playlist's length are considered for each listener.
 BREADTH = 8
+_MOST_HEARD = 4000
 _HALF_NEAR_KM = 20
 # A state's or a county's point says little of where a story is set.
 _AREA_NEARNESS = 0.25
@@ -25,7 +26,7 @@ def fit() -> Column:
     """Section 5.3.1, from 0.1 to 1: a local wants what is unusual at a place, anyone else what is typical."""
     is_local = F.col("is_local")
     degree = F.when(is_local, 1 - F.col("typicality")).otherwise(F.col("typicality"))
-    return 0.1 + 0.4 * degree + 0.5 * (is_local != F.col("is_typical")).cast("int")
+    return F.coalesce(0.1 + 0.4 * degree + 0.5 * (is_local != F.col("is_typical")).cast("int"), F.lit(0.55))
 
 
 def candidates_for(
@@ -41,8 +42,8 @@ def candidates_for(
     `heard` has user_id and story.
     """
     anchors = keep(_with_spots(anchors, heard, settings.playlists.length))
-    spots = anchors.groupBy("place_id", "latitude", "longitude").agg(F.max("depth").alias("depth"))
-    offers = _offers(spots, stories, scenes, settings, keep)
+    spots = anchors.select("place_id", "latitude", "longitude", "depth").distinct()
+    offers = _offers(spots, keep(_without_copies(scenes, stories)), settings, keep)
     most_local = Window.partitionBy("user_id", "story").orderBy(
         F.col("tie").isNotNull(), F.desc("locality"), "distance_km", "stop", "doc_id"
     )
@@ -57,22 +58,31 @@ def candidates_for(
     )
 
 
+def _without_copies(scenes: DataFrame, stories: DataFrame) -> DataFrame:
+    """The scenes with their stories' standing, and at each site one copy of a story."""
+    copy = F.row_number().over(Window.partitionBy("site", "story").orderBy("doc_id"))
+    told = scenes.join(stories.select("doc_id", "story", "typicality", "is_typical"), "doc_id")
+    return told.withColumn("copy", copy).where(F.col("copy") == 1).drop("copy")
+
+
 def _with_spots(anchors: DataFrame, heard: DataFrame, length: int) -> DataFrame:
-    """`depth` is how many stories to seek: enough for a whole playlist, whatever the listener has heard."""
-    counts = heard.groupBy("user_id").agg(F.count("*").alias("heard"))
+    """`depth` is how many stories to seek: enough for a whole playlist, besides those that were heard.
+
+    It is a power of two, and part of the spot, so that no listener's search depends on another's.
+    """
+    counts = heard.groupBy("user_id").agg(F.least(F.count("*"), F.lit(_MOST_HEARD)).alias("heard"))
     stops = F.count("*").over(Window.partitionBy("user_id"))
+    enough = length + BREADTH * length / stops + F.coalesce("heard", F.lit(0))
     return (
         anchors.withColumns(on_grid())
         .join(counts, "user_id", "left")
-        .withColumn("place_id", F.concat_ws(" ", "latitude", "longitude"))
-        .withColumn("depth", length + F.ceil(BREADTH * length / stops) + F.coalesce("heard", F.lit(0)))
+        .withColumn("depth", F.pow(F.lit(2), F.ceil(F.log2(enough))).cast("int"))
+        .withColumn("place_id", F.concat_ws(" ", "latitude", "longitude", "depth"))
         .drop("heard")
     )
 
 
-def _offers(
-    spots: DataFrame, stories: DataFrame, scenes: DataFrame, settings: Settings, keep: Keep
-) -> DataFrame:
+def _offers(spots: DataFrame, scenes: DataFrame, settings: Settings, keep: Keep) -> DataFrame:
     """Each spot's stories for a local and for a visitor, by `place`.
 
     A story's `locality` is the sum over its locations of share × nearness, and its `score` that × fit.
@@ -82,8 +92,7 @@ def _offers(
         F.desc(F.col("share") * F.col("fit")), "doc_id"
     )
     told = (
-        scenes.select("doc_id", "site", "share")
-        .join(stories.select("doc_id", "story", "typicality", "is_typical"), "doc_id")
+        scenes.select("doc_id", "site", "share", "story", "typicality", "is_typical")
         .withColumn("is_local", F.explode(F.lit([False, True])))
         .withColumn("fit", fit())
         .withColumn("place", F.row_number().over(best_here))

@@ -9,7 +9,7 @@ from serendip.config import Settings
 from serendip.sylar.geotagging.tagging import Geotags
 from serendip.sylar.playlists.anchors import anchors_of
 from serendip.sylar.playlists.candidates import BREADTH, candidates_for
-from serendip.sylar.playlists.music import options_for, with_music
+from serendip.sylar.playlists.music import for_listeners, options_for, with_music
 from serendip.sylar.playlists.picking import picked, shortlist
 from serendip.sylar.playlists.reasons import reason
 from serendip.sylar.playlists.stories import scenes_of, stories_of
@@ -39,18 +39,15 @@ def playlists(stops: DataFrame, tables: Mapping[str, DataFrame], settings: Setti
     listed = listed.join(tables["receptiveness"].select("user_id", "receptiveness"), "user_id", "left")
     entries = keep(picked(listed.withColumn("surprises", surprises), settings))
 
-    options = options_for(entries, tables["document_music"], tables["area_music"], tables["areas"])
-    disliked = (
-        history.groupBy("user_id", "track_id").agg(F.avg("rating").alias("rating")).where("rating < 0.5")
-    )
-    surprising = (
-        tables["track_surprises"].groupBy("user_id", "track_id").agg(F.min("reason").alias("surprise"))
-    )
-    kind = F.when(F.col("is_surprise"), "surprise").when(F.col("is_typical"), "typical").otherwise("unusual")
+    options = keep(options_for(entries, tables["document_music"], tables["area_music"], tables["areas"]))
+    is_typical = F.col("is_typical")
+    kind = F.when(F.col("is_surprise"), "surprise").when(is_typical, "typical").when(~is_typical, "unusual")
     return (
-        with_music(entries, options, disliked, surprising)
+        with_music(entries, for_listeners(options, history, tables["track_surprises"]))
         .join(stories.drop("story"), "doc_id")
-        .withColumns({"kind": kind, "reason": reason(), "distance_km": F.round("distance_km", 1)})
+        .withColumns(
+            {"kind": kind.otherwise("nearby"), "reason": reason(), "distance_km": F.round("distance_km", 1)}
+        )
         .fillna(False, "is_surprising_track")
         .select(PLAYLISTS.columns)
     )

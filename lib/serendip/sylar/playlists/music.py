@@ -33,18 +33,30 @@ def options_for(
     )
 
 
-def with_music(
-    entries: DataFrame, options: DataFrame, disliked: DataFrame, surprising: DataFrame
-) -> DataFrame:
-    """Adds `track_id`, `music` and `is_surprising_track`. Up to `surprises` tracks are `surprising` ones.
+def for_listeners(options: DataFrame, history: DataFrame, surprises: DataFrame) -> DataFrame:
+    """The options that their listener does not dislike. An unheard one may be a `surprise`, in words."""
+    pair = ["user_id", "track_id"]
+    heard = history.groupBy(*pair).agg(
+        F.round(F.avg("rating"), 9).alias("rating"), F.count("*").alias("plays")
+    )
+    own = surprises.groupBy(*pair).agg(F.min("reason").alias("own"))
+    rare = (
+        surprises.where(F.col("approach") == "rarity").groupBy("track_id").agg(F.min("reason").alias("rare"))
+    )
+    return (
+        options.join(rare, "track_id", "left")
+        .join(own, pair, "left")
+        .join(heard, pair, "left")
+        .where(F.isnull("rating") | (F.col("rating") >= 0.5))
+        .select(*options.columns, F.when(F.isnull("plays"), F.coalesce("own", "rare")).alias("surprise"))
+    )
 
-    `disliked` has user_id and track_id, and `surprising` also the `surprise` in words.
-    """
-    pair, slot = ["user_id", "track_id"], ["user_id", "rank"]
+
+def with_music(entries: DataFrame, options: DataFrame) -> DataFrame:
+    """Adds `track_id`, `music` and `is_surprising_track`, which holds for up to `surprises` tracks."""
+    slot = ["user_id", "rank"]
     best = (
-        options.join(disliked, pair, "anti")
-        .join(surprising, pair, "left")
-        .repartition("user_id")
+        options.repartition("user_id")
         .withColumn("best", F.min("tier").over(Window.partitionBy(*slot)))
         .where((F.col("tier") == 0) | (F.col("best") > 0))
         .groupBy(*slot)

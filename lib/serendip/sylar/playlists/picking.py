@@ -49,13 +49,13 @@ def _with_surprises(candidates: DataFrame, settings: Settings) -> DataFrame:
     is_own, likeness = F.col("tie").isNotNull(), F.col("likeness")
     of_its_kind = Window.partitionBy("user_id", is_own)
     strangeness = F.cume_dist().over(of_its_kind.orderBy(F.desc("likeness")))
-    is_strange = likeness < F.avg(likeness).over(of_its_kind)
+    is_strange = likeness < F.round(F.avg(likeness).over(of_its_kind), 9) - 1e-9
     is_promising = F.coalesce(F.col("predicted") >= 0.5, F.lit(True))
     is_serendipitous = likeness.isNotNull() & F.coalesce("is_serendipitous", F.lit(False))
     promise = F.when(
-        is_own, F.col("score") * place_score(F.col("tie"), F.col("distance_km"), settings.feed)
+        is_own & is_promising, F.col("score") * place_score(F.col("tie"), F.col("distance_km"), settings.feed)
     ).when(
-        is_serendipitous | (is_strange & is_promising),
+        ~is_own & (is_serendipitous | (is_strange & is_promising)),
         F.col("score") * strangeness * (1 + is_serendipitous.cast("int")),
     )
     turn = F.row_number().over(of_its_kind.orderBy(F.desc("promise"), "doc_id"))

@@ -37,9 +37,10 @@ def _surprise() -> Column:
 def _stance() -> Column:
     is_local, is_typical = F.col("is_local"), F.col("is_typical")
     terms = F.nullif(F.array_join(F.slice(F.split("top_terms", ", ?"), 1, _TERMS_SHOWN), ", "), F.lit(""))
-    return F.concat_ws(
+    sentence = F.concat_ws(
         "",
-        F.when(is_typical, "Typical of the area").otherwise("Unusual for the area"),
+        F.when(is_typical, "Typical of its area").otherwise("Unusual for its area"),
         F.concat(F.lit(" ("), terms, F.lit(")")),
         F.when(is_local & ~is_typical, ", for a local").when(~is_local & is_typical, ", for a visitor"),
     )
+    return F.when(is_typical.isNotNull(), sentence)

@@ -20,10 +20,11 @@ def on_grid() -> dict[str, Column]:
 def stories_of(documents: DataFrame, placed: DataFrame, identities: DataFrame) -> DataFrame:
     """`doc_id`, `title`, `top_terms`, `is_typical` (the reverse of Eq. 6.2), `typicality` and `story`.
 
-    Typicality is the rank of the document's cosine to its identity, from 0 to 1. Copies have one `story`.
+    Typicality is the rank of the document's cosine to its identity, from 0 to 1. Documents with one text
+    are one `story`, whatever their titles. `is_typical` is null in an identity too small to tell.
     """
     by_similarity = Window.partitionBy("identity_id").orderBy("similarity")
-    opening = F.concat(F.regexp_extract("text", rf"^.{{0,{_TITLE_LENGTH}}}(?=\s|$)", 0), F.lit(" …"))
+    opening = F.regexp_replace("text", rf"(?s)^(.{{{_TITLE_LENGTH}}}).+", "$1…")
     return (
         placed.join(identities.select("identity_id", "mean_similarity", "top_terms"), "identity_id")
         .withColumn(
@@ -36,7 +37,7 @@ def stories_of(documents: DataFrame, placed: DataFrame, identities: DataFrame) -
             F.xxhash64(F.coalesce(F.nullif("text", F.lit("")), "title")).alias("story"),
             "top_terms",
             "typicality",
-            F.coalesce(F.col("similarity") >= F.col("mean_similarity"), F.lit(True)).alias("is_typical"),
+            (F.col("similarity") >= F.col("mean_similarity")).alias("is_typical"),
         )
     )
 

@@ -1,6 +1,7 @@
 """Listeners, each at a place or on a route."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
 from math import ceil
@@ -16,7 +17,7 @@ from serendip.config.content.locality import GeotagSettings
 from serendip.errors import InputError
 from serendip.sources.columns import Wanted
 from serendip.sources.locations import Files, locate
-from serendip.sources.reader import Source
+from serendip.sources.reader import Source, reading
 from serendip.sylar.geotagging.locating import with_positions
 from serendip.sylar.reading import cells, kinds
 from serendip.sylar.reading.checking import Opened, Read
@@ -38,6 +39,7 @@ LISTENERS = kinds.kind_of(
 )
 
 _ROUTE_FILE = re.compile(r"\.(gpx|geojson)$", re.I)
+_TABLE_FILE = re.compile(r"\.(csv|tsv|jsonl?|parquet)(\.gz)?$", re.I)
 _WRITTEN_OUT = r"^[{<]"
 _ROUTES_PER_TASK = 500
 # `stops` has the km, latitude and longitude of one stop after another.
@@ -47,17 +49,18 @@ _FOLLOWED = Table(f"{REJECTS.schema}, user_id string, stops array<double>", "")
 def read_listeners(reader: Reader, path: str, stops: int, gazetteer: GeotagSettings) -> Read:
     """Rows of `stops`, about so many for a route. `path` is a table of listeners, or route files."""
     found = locate(reader.spark, path)
-    files = (
-        [file.path for file in found.files if _ROUTE_FILE.search(file.path)]
-        if isinstance(found, Files)
-        else []
-    )
-    if files:
+    listed = [file.path for file in found.files] if isinstance(found, Files) else []
+    if files := list(filter(_ROUTE_FILE.search, listed)):
+        if table := next(filter(_TABLE_FILE.search, listed), None):
+            raise InputError(
+                f"{path} has routes and a table, {table}. Give that table alone, or a glob of the routes."
+            )
         opened = _files_as_listeners(reader, path, files)
         rows = _followed(opened.source.rows, len(files), stops, by_owner=True)
     else:
         opened = reader.open(path, LISTENERS, reader.columns.listeners, prose=True)
-        rows = _table_with_stops(opened, isinstance(found, Files), stops, gazetteer)
+        with reading(path):
+            rows = _table_with_stops(opened, bool(listed), stops, gazetteer)
     read = opened.with_rows(rows).checked(
         {name: F.col(name) for name in ("user_id", "stops")}, [], ["user_id"]
     )
@@ -69,10 +72,10 @@ def read_listeners(reader: Reader, path: str, stops: int, gazetteer: GeotagSetti
 
 
 def _files_as_listeners(reader: Reader, path: str, files: list[str]) -> Opened:
-    names = [PurePosixPath(file).stem for file in files]
+    names = [unicodedata.normalize("NFC", PurePosixPath(file).stem) for file in files]
     rows = reader.spark.createDataFrame(pa.table({"user_id": names, "route": files})).withColumns(
         {
-            "source": F.lit(path),
+            "source": F.lit("route files"),
             "reason": F.lit(None).cast("string"),
             "row": F.concat_ws(",", "user_id", "route"),
         }
@@ -87,7 +90,7 @@ def _table_with_stops(opened: Opened, in_files: bool, stops: int, gazetteer: Geo
             f"{opened.source.path} does not say where its listeners are. Give it a column route, a column "
             f"place, or latitude and longitude; {LISTENERS.settings}.route and the like set other names."
         )
-    route, rows = F.col("route"), opened.source.rows
+    route, rows = F.col("route"), opened.keep(opened.source.rows)
     staying = rows.where(cells.is_blank("route")).withColumns(cells.position())
     if "place" not in opened.absent:
         staying = with_positions(staying, "place", gazetteer)

@@ -115,9 +115,10 @@ class Reader:
                 f"{path} has one coordinate but no column for {role}. "
                 f"Set {wanted.kind.settings}.{role} to its name."
             )
-        rows = cleaned(source.rows).withColumns({role: F.lit(None).cast("string") for role in sorted(absent)})
-        worded = sorted(set(wanted.kind.names) - absent - _VERBATIM)
-        rows = rows.withColumns({role: cells.composed(role) for role in worded})
+        worded = set(wanted.kind.names) - absent - _VERBATIM
+        values = {role: cells.composed(role) for role in sorted(worded)}
+        values |= {role: F.lit(None).cast("string") for role in sorted(absent)}
+        rows = cleaned(source.rows).withColumns(values)
         return Opened(source._replace(rows=rows), absent, wanted, settings, self.keep)
 
 

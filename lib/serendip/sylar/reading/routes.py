@@ -17,7 +17,7 @@ Routes = dict[str | None, list[list[float]]]
 MAX_KM = 50_000
 # Stops are close enough that no town on the way is missed, and no closer than stories can be told apart.
 _NEAREST_KM, _FURTHEST_KM = 1, 25
-_OWNER = re.compile(r"(user|listener)(_?id)?", re.I)
+_OWNER = re.compile(r"(user|listener)_?id", re.I)
 
 
 class UnusableRoute(Exception):
@@ -30,7 +30,15 @@ def routes_in(content: bytes) -> dict[str | None, np.ndarray]:
         is_json = content.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n").startswith(b"{")
         found = _geojson(json.loads(content)) if is_json else {None: _gpx(ElementTree.XML(content.lstrip()))}
         routes = {owner: np.array(points, float).reshape(-1, 2) for owner, points in found.items()}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, ElementTree.ParseError):
+    except (
+        ValueError,
+        OverflowError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        ElementTree.ParseError,
+    ):
         raise UnusableRoute("the route is damaged, or neither GPX nor GeoJSON") from None
     if not routes or not all(map(len, routes.values())):
         raise UnusableRoute("the route has no line or point")

@@ -29,5 +29,5 @@ def run(job: Job) -> None:
     if short:
         job.say(
             f"Too few unheard stories are near {counted(short, 'listener')}: {empty:,} got no playlist, and "
-            f"{short - empty:,} a short one. Raise suitability.small_km to look further."
+            f"{short - empty:,} a short one. Add articles, or raise suitability.small_km to at most 180."
         )

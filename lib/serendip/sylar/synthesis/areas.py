@@ -11,7 +11,7 @@ from pyspark.sql import types as T
 from scipy.spatial import KDTree
 
 from serendip.config.content.music import SynthesisSettings
-from serendip.geography import EARTH_RADIUS_KM, unit_vectors
+from serendip.geography import degrees_of, km_of, unit_vectors
 from serendip.sylar.synthesis.frames import drawn
 from serendip.warehouse.content.music import AREAS
 
@@ -43,8 +43,7 @@ def centres_of(positions: DataFrame, settings: SynthesisSettings) -> pa.Table:
     if len(centres) > settings.areas:
         clusters = KMeans(settings.areas, n_init=1, random_state=settings.seed)
         centres = clusters.fit(centres, sample_weight=counts).cluster_centers_
-    x, y, z = centres.T
-    latitude, longitude = np.degrees([np.arctan2(z, np.hypot(x, y)), np.arctan2(y, x)]).round(6)
+    latitude, longitude = np.round(degrees_of(centres), 6)
     order = np.lexsort((longitude, -latitude))
     ids = pa.array([str(number + 1) for number in range(len(order))], pa.string())
     return pa.table({"area_id": ids, "latitude": latitude[order], "longitude": longitude[order]})
@@ -81,7 +80,7 @@ def _nearest(areas: pa.Table, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.
     tree, ids = KDTree(_points(areas)), areas["area_id"].combine_chunks()
     for batch in batches:
         chords, nearest = tree.query(_points(batch))
-        kilometres = 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(chords / 2, 1))
+        kilometres = km_of(chords)
         yield batch.append_column("area_id", ids.take(nearest)).append_column(
             "area_distance_km", pa.array(kilometres)
         )

@@ -18,7 +18,7 @@ PLAYLISTS = Table(
     "longitude double, distance_km double, kind string, score double, track_id string, "
     "is_surprising_track boolean, reason string",
     "One story of a playlist, with its music. km is how far along the route it plays. kind is typical, "
-    "unusual or surprise.",
+    "unusual, surprise or nearby.",
 )
 
 TABLES = {
