@@ -62,7 +62,7 @@ def lists(spark, toponyms):
             StorySettings(top_n=3),
             toponyms=toponyms,
         ).collect()
-    return {method: sorted(row for row in found if row.method == method) for method in stories.METHODS}
+    return {one.method: sorted(row for row in found if row.method == one.method) for one in found}
 
 
 def ids(rows):

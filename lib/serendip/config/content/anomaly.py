@@ -4,10 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from serendip.config.content.identity import Seed
+from serendip.config.content.locality import Share
 from serendip.config.input import ColumnChoice
 from serendip.config.section import Count, Section
 
-_Share = Annotated[float, Field(ge=0, le=1)]
 _Clusters = Annotated[Count, Field(ge=2, le=100)]
 _Size = Annotated[int, Field(ge=0, le=1000, strict=True)]
 
@@ -27,14 +28,14 @@ class AnomalySettings(Section):
     components: _Clusters = 8
     small_cluster: _Size = 20
     far_tracks: _Size = 20
-    min_membership: _Share = 0.6
+    min_membership: Share = 0.6
     min_tracks: Annotated[Count, Field(ge=3)] = 10
     max_tracks: Annotated[Count, Field(ge=3, le=100_000)] = 1000
-    min_rating: _Share = 0.5
+    min_rating: Share = 0.5
     candidates: Annotated[Count, Field(le=500_000)] = 20_000
     top_n: Annotated[Count, Field(le=1000)] = 10
     place_km: Annotated[float, Field(ge=0.1, le=5000)] = 25
     min_listeners: Count = 3
     max_added: _Size = 4
     spacing: Annotated[Count, Field(le=1000)] = 3
-    seed: Annotated[int, Field(ge=0, lt=2**31, strict=True)] = 0
+    seed: Seed = 0

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from serendip.config.content.identity import Seed
 from serendip.config.content.listening import HistorySettings
+from serendip.config.content.locality import Share
 from serendip.config.input import ColumnChoice
 from serendip.config.section import Count, Section
-
-_Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
 
 
 class InterestColumns(Section):
@@ -21,12 +21,12 @@ class RatingSettings(Section):
     """How a rating is predicted, and when a story is serendipitous."""
 
     radius_km: Annotated[float, Field(ge=0.1, le=5000)] = 300
-    threshold: Annotated[float, Field(ge=0, le=1)] = 0.75
+    threshold: Share = 0.75
     margin: Annotated[float, Field(ge=-1, le=1)] = 0.2
     min_raters: Count = 3
     user_ratings: Annotated[Count, Field(le=100_000)] = 500
     place_ratings: Annotated[Count, Field(le=100_000)] = 500
-    seed: _Seed = 0
+    seed: Seed = 0
 
 
 class ReceptivenessSettings(HistorySettings):
@@ -34,4 +34,4 @@ class ReceptivenessSettings(HistorySettings):
 
     evidence: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 5
     user_items: Annotated[Count, Field(ge=2, le=100_000)] = 100
-    seed: _Seed = 0
+    seed: Seed = 0

@@ -12,6 +12,7 @@ from serendip.config.content.anomaly import AnomalySettings
 from serendip.sylar.anomaly.finding import FINDINGS, anomalies_under, findings_in
 from serendip.sylar.anomaly.stock import Stock
 from serendip.sylar.anomaly.taste import Norm, Sense
+from serendip.sylar.synthesis.frames import drawn
 from serendip.warehouse.pieces import Batches, drained
 
 _BLOCK_ROWS = 100_000
@@ -29,7 +30,7 @@ def collection_findings(
     rows = members.count()
     blocks = max(ceil(rows / _BLOCK_ROWS), min(rows // _SMALL_BLOCK_ROWS + 1, _SMALL_BLOCKS))
     heaviest_first = Window.partitionBy("block", "owner").orderBy(
-        F.desc_nulls_last("weight"), F.xxhash64(F.lit(settings.seed), "track_id"), "track_id"
+        F.desc_nulls_last("weight"), *drawn(settings.seed, "track_id")
     )
     counts = F.col("weight").isNotNull() & (F.row_number().over(heaviest_first) <= settings.max_tracks)
     described = [F.when(F.col("counts"), F.col(name)).alias(name) for name in ("name", "tags", "vector")]

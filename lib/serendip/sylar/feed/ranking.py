@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, identity
 
 from serendip.sylar.feed.categories import CATEGORIES
-from serendip.sylar.feed.cosines import cosines
+from serendip.sylar.products import products
 from serendip.sylar.terms import as_matrix
 from serendip.warehouse.content.feed import FEED
 
@@ -54,11 +54,19 @@ def feeds(top_n: int, rows: pa.Table, posts: pa.Table) -> pa.Table:
     new = np.flatnonzero(~np.isin(story, story[~is_offer]))
     active = np.asarray(rows["active"].fill_null(False))
     doings = csr_matrix((np.ones(active.sum()), (user[active], post[active])), (user.max() + 1, len(posts)))
-    content = cosines(doings, as_matrix(posts), user[new], post[new])
+    content = _cosines(doings, as_matrix(posts), user[new], post[new])
     offers = rows.take(new).append_column("content_score", pa.array(content))
     offers = offers.append_column("score", pc.add(offers["category_score"], content))
     best, rank = _best(offers, user[new], story[new], top_n)
     return _described(offers.take(best), rank, posts)
+
+
+def _cosines(doings: csr_matrix, vectors: csr_matrix, users: np.ndarray, posts: np.ndarray) -> np.ndarray:
+    """The content score of 6.6.3.5: each post's cosine to the centroid of its user's `doings`."""
+    everyone = np.arange(doings.shape[0])
+    lengths = np.sqrt(products(vectors, doings, everyone, doings, everyone))
+    dots = products(vectors, doings, users, identity(vectors.shape[0], format="csr"), posts)
+    return np.divide(dots, lengths[users], out=dots, where=dots > 0).clip(max=1)
 
 
 def _block(activity: DataFrame, posts: DataFrame, friends: DataFrame) -> Column:

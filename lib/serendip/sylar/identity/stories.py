@@ -21,8 +21,6 @@ from serendip.sylar.suitability.targets import targets
 from serendip.warehouse.content.identity import PLACE_STORIES
 from serendip.warehouse.pieces import Keep
 
-METHODS = ("ND", "GH", "EA", "PI", "ND+PI")
-
 
 def is_unusual() -> Column:
     """Eq. 6.2 with λ = θ, for document_identities joined to identities. False where either is unknown."""

@@ -8,14 +8,13 @@ from pyspark.sql import DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.content.ratings import RatingSettings
+from serendip.sylar.identity.locating import POSITION, with_nearest_identity
 from serendip.sylar.ratings.answering import ANSWERS, Role, answers
 from serendip.sylar.ratings.places import cube, place, ratings_around
-from serendip.sylar.synthesis.areas import with_nearest_area
 from serendip.warehouse.pieces import Keep
 
 BLOCK_ROWS = 250_000
 _REGION_KM = 2000
-_POSITION = ("latitude", "longitude")
 
 
 def answered(
@@ -31,7 +30,7 @@ def answered(
 ) -> DataFrame:
     """Rows of `ANSWERS` for `questions`: user_id, doc_id, a position, and rating and surprise or nulls."""
     questions = questions.select(
-        "user_id", "doc_id", "rating", "surprise", *_POSITION, place(settings).alias("place")
+        "user_id", "doc_id", "rating", "surprise", *POSITION, place(settings).alias("place")
     )
     blocks = keep(_blocks(questions, heard, hold_out))
     asked = keep(questions.join(blocks, "user_id"))
@@ -81,11 +80,10 @@ def _of_places(asked: DataFrame, heard: DataFrame, settings: RatingSettings) -> 
 
 def _general_identities(asked: DataFrame, identities: DataFrame) -> DataFrame:
     """Those that are the nearest to some question of a block."""
-    centres = identities.select(F.col("identity_id").alias("area_id"), *_POSITION).toArrow()
-    nearest = with_nearest_area(asked.select("block", *_POSITION).distinct(), centres)
-    needed = nearest.select("block", F.col("area_id").alias("identity_id")).distinct()
+    nearest = with_nearest_identity(asked.select("block", *POSITION).distinct(), identities)
+    needed = nearest.select("block", "identity_id").distinct()
     theta = F.col("mean_similarity").alias("similarity")
-    return needed.join(identities.select("identity_id", *_POSITION, theta, "terms", "weights"), "identity_id")
+    return needed.join(identities.select("identity_id", *POSITION, theta, "terms", "weights"), "identity_id")
 
 
 def _as(role: Role, rows: DataFrame) -> DataFrame:

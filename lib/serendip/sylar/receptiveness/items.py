@@ -12,8 +12,8 @@ from pyspark.sql import functions as F
 from scipy.sparse import csr_matrix
 
 from serendip.config.content.ratings import ReceptivenessSettings
+from serendip.sylar.products import products
 from serendip.sylar.ratings.blocks import BLOCK_ROWS, by_block
-from serendip.sylar.ratings.sums import products
 from serendip.sylar.synthesis.frames import drawn
 from serendip.sylar.terms import as_matrix, learn_terms, term_vectors, tf_idf
 from serendip.warehouse.pieces import Keep, drained
