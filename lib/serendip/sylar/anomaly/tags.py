@@ -77,7 +77,7 @@ class Tags(NamedTuple):
 
     def likeness(self, few: csr_matrix, many: csr_matrix) -> np.ndarray:
         """Few × many cosines."""
-        return (many @ few.toarray().T).T.round(rules.DECIMALS)
+        return (many @ few.T).toarray().T.round(rules.DECIMALS)
 
     def traits(self, points: csr_matrix, row: int, norm: Clusters) -> str:
         """The track's tags that the collection has least of."""
