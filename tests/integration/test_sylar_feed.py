@@ -30,6 +30,7 @@ POSTS = {
     "mine": ("me", "Saxophone jazz at Intel", {"created_at": "2023-01-01T10:00:00Z"}),
     "munich": ("ann", "Snow in Munich", {}),
     "erfurt": ("cy", "Market", {"place": "Erfurt"}),
+    "fair": ("cy", "Erfurt fair", {}),
     "beach": ("bob", "Beach", {"lat": 41.38, "lon": 2.19}),
     "college": ("ann", "Acme College reunion", {}),
     "intel": ("ann", "Intel hires", {}),
@@ -79,7 +80,8 @@ def test_each_category_has_its_score_and_its_reason(finished_feed):
         row["post_id"]: (row["category"], round(row["category_score"], 3), row["reason"]) for row in rows
     } == {
         "munich": ("LBS", 0.6, "Mentions Munich, where you live."),
-        "erfurt": ("LBS", 0.072, "Posted in or near Erfurt, 318 km from Munich, where you live."),
+        "erfurt": ("LBS", 0.072, "Posted in or near a place 318 km from Munich, where you live."),
+        "fair": ("LBS", 0.072, "Mentions Erfurt, 318 km from Munich, where you live."),
         "beach": ("LBS", 0.4, "Posted in or near Barcelona, where you have been."),
         "college": ("WEBS", 0.6, "Mentions Acme College, where you study or studied."),
         "intel": ("WEBS", 0.2, "Mentions Intel, where you work or worked."),
@@ -95,7 +97,7 @@ def test_each_category_has_its_score_and_its_reason(finished_feed):
     rows.sort(key=lambda row: row["rank"])
     scores = [row["category_score"] + row["content_score"] for row in rows]
     assert [row["score"] for row in rows] == sorted(scores, reverse=True)
-    assert [row["rank"] for row in rows] == list(range(1, 10))
+    assert [row["rank"] for row in rows] == list(range(1, 11))
 
 
 def test_relevant_locations_are_ones_own_and_those_of_friends_nearby(finished_feed):
@@ -115,7 +117,8 @@ def test_the_command_says_what_it_left_out(finished_feed):
 
 
 def test_posts_and_friendships_are_enough_even_without_a_word(spark, tmp_path):
-    posts = "post_id,user_id,text,mentions\np1,ann,,\np2,ann,!,@cy @me\n"
+    """NA is no link, original or page, which would make the two posts one story or give them a category."""
+    posts = "post_id,user_id,text,mentions,url,original_id,tags\np1,ann,,,NA,NA,NA\np2,ann,!,@cy @me,NA,NA,\n"
     given = options(tmp_path, posts=posts, friendships="user_id,friend_id\nann,me\n")
     assert "No post has a time" in serendip("sylar", "feed", *given, model=None)
     assert [(row["post_id"], row["score"]) for row in mine(tmp_path / "out", "feed")] == [("p1", 0)]

@@ -65,7 +65,7 @@ def test_kinds_have_synonyms_and_places_get_positions(read):
     found = read(
         "User;Type;Place;Lat;Lon\nann;Hometown;Munich, Germany;;\nann;LIVES IN;Munich;10;20\n"
         "ann;visited;;30;40\nann;Employer;Berlin;;\nann;work;Berlin;;\n"
-        "bob;home;Xqzzy;;\nbob;pet;Rex;;\nbob;school;;1;2\nbob;trip;;;\n"
+        "bob;home;Xqzzy;;\nbob;pet;Rex;;\nbob;school;NA;1;2\nbob;trip;;;\n"
     )
     assert rounded(found.rows) == {
         ("ann", "home", "Munich, Germany", 48),
@@ -76,7 +76,7 @@ def test_kinds_have_synonyms_and_places_get_positions(read):
     assert {row.row: row.reason for row in found.rejects.collect()} == {
         "bob;home;Xqzzy;;": "no usable coordinates, and the gazetteer lacks the name",
         "bob;pet;Rex;;": "kind is none of home, current, visited, work, school",
-        "bob;school;;1;2": "no name",
+        "bob;school;NA;1;2": "no name",
         "bob;trip;;;": "no name or usable coordinates",
     }
     assert str(found.accounting) == "9 rows read = 4 kept + 1 duplicate + 4 rejected."
@@ -84,7 +84,7 @@ def test_kinds_have_synonyms_and_places_get_positions(read):
 
 def test_kinds_may_be_columns_and_institutions_need_no_gazetteer(read):
     found = read(
-        'id,name,employer,education\nann,Ann,"Acme, Inc.; Initech","[""MIT""]"\nbob,Bob,,\n',
+        'id,name,employer,education\nann,Ann,"Acme, Inc.; Initech","[""MIT""]"\nbob,Bob,,NA\n',
         gazetteer="absent.txt",
     )
     assert rounded(found.rows) == {

@@ -3,6 +3,9 @@ from datetime import UTC, datetime
 import pytest
 
 from serendip.config.content.ratings import ReceptivenessSettings
+from serendip.config.input import InputSettings
+from serendip.sylar.reading.interests import read_interests
+from serendip.sylar.reading.reader import Reader
 from serendip.sylar.receptiveness import traits
 from serendip.sylar.receptiveness.estimating import combined, correlations
 from serendip.sylar.receptiveness.items import spread, stories
@@ -67,6 +70,14 @@ def test_curiosity_counts_switches_and_distinct_items(spark):
     rows = [("ann", *row, datetime(2024, 1, day, tzinfo=UTC)) for day, row in enumerate(heard, 1)]
     history = rows_of(spark, HISTORY, "user_id doc_id mode timestamp", [*rows, ("bob", "a", None, None)])
     assert values(traits.curiosity(history)) == {("ann", "curiosity"): 4 + 2, ("bob", "curiosity"): 1}
+
+
+def test_an_interest_needs_a_rating(spark, tmp_path):
+    (tmp_path / "interests.csv").write_text("user_id,topic,rating\nann,Art,4\nann,golf,NA\n")
+    reader = Reader(spark, InputSettings(max_reject_share=0.7), keep=keep)
+    found = read_interests(reader, str(tmp_path / "interests.csv"), ReceptivenessSettings())
+    assert found.rows.collect() == [("ann", "art", 0.75)]
+    assert [row.reason for row in found.rejects.collect()] == ["no rating"]
 
 
 def test_stated_interests_give_variety_and_predict_ratings(spark):

@@ -49,10 +49,9 @@ def location_based(
         .groupBy("user_id", "post_id")
         .agg(F.min("way").alias("way"))
     )
-    described = chosen.select("user_id", "choice", "score", _location().alias("location"))
-    verb = F.when(F.col("way") % 2 == 0, "Posted in or near ").otherwise("Mentions ")
+    described = chosen.select("user_id", "choice", "score", _reasons().alias("reasons"))
     best = found.withColumn("choice", F.shiftright("way", 1)).join(described, ["user_id", "choice"])
-    return _listed(best, "LBS", F.col("score"), F.concat(verb, "location"))
+    return _listed(best, "LBS", F.col("score"), F.col("reasons")[F.col("way") % 2])
 
 
 def work_and_education_based(
@@ -105,13 +104,20 @@ def _by_tie(
     return _listed(tied, category, tie_score(F.col("contacts"), settings), F.concat(fact, tie.otherwise(".")))
 
 
-def _location() -> Column:
-    """Says how a location bears on the user, and not which friend's it is."""
-    name, own, km = short_name("name"), short_name("own_place"), F.round("distance_km").cast("int")
-    where = F.concat_ws(", ", own, _where())
-    near = F.format_string("%s, %s km from %s", F.coalesce(name, F.lit("a friend's place")), km, where)
-    is_own = F.isnull("friend_id") | (km == 0)
-    return F.when(is_own, F.concat_ws(", ", F.coalesce(name, own), _where())).otherwise(near)
+def _reasons() -> Column:
+    """For a post that is tagged at a location, and for one that names it.
+
+    A friend's name for a place may be their address, so it is shown only where the post itself has it.
+    """
+    name, km = short_name("name"), F.round("distance_km").cast("int")
+    own = F.concat_ws(", ", short_name("own_place"), _where())
+    away, is_own = F.concat(km.cast("string"), F.lit(" km from "), own), km == 0
+    return F.array(
+        F.concat(
+            F.lit("Posted in or near "), F.when(is_own, own).otherwise(F.concat(F.lit("a place "), away))
+        ),
+        F.concat(F.lit("Mentions "), name, F.lit(", "), F.when(is_own, _where()).otherwise(away)),
+    )
 
 
 def _where() -> Column:

@@ -28,7 +28,8 @@ def read_interests(reader: Reader, path: str, settings: ReceptivenessSettings) -
         "rating": cells.rating("rating", settings.scale),
     }
     faults = [
-        *(F.when(F.col(name).isNull(), f"no {name}") for name in ("topic", "rating")),
+        F.when(F.isnull("topic"), "no topic"),
+        F.when(cells.is_blank("rating"), "no rating"),
         cells.off_scale("rating", settings.scale, "receptiveness.scale"),
     ]
     return reader.open(path, INTERESTS, reader.columns.interests).checked(

@@ -54,7 +54,8 @@ def read_profiles(reader: Reader, path: str, settings: GeotagSettings) -> Read:
         rows = _lengthened(rows, given)
         notes = [f"{path} has no column for kind, so each name under {', '.join(given)} counts as a row."]
     is_place = F.col("kind").isin(*PLACE_KINDS)
-    rows = rows.withColumns({"kind": _kind(), "name": cells.prose("name"), **cells.position()})
+    name = F.when(~cells.is_blank("name"), cells.prose("name"))
+    rows = rows.withColumns({"kind": _kind(), "name": name, **cells.position()})
     rows = rows.withColumn("place", F.when(is_place & F.isnull("reason"), F.col("name")))
     with reading(path):
         rows = with_positions(reader.keep(rows), "place", settings)
@@ -88,7 +89,7 @@ def _lengthened(rows: DataFrame, given: list[str]) -> DataFrame:
 
 def _entries(kind: str) -> Column:
     """A comma is part of a name, so only a list, semicolons, bars and line breaks part names."""
-    text = F.coalesce(kind, F.lit(""))
+    text = F.when(cells.is_blank(kind), "").otherwise(F.col(kind))
     names = F.coalesce(F.from_json(text, "array<string>"), F.split(text, r"\s*[;|\n]\s*"))
     return F.transform(
         F.array_remove(names, ""), lambda name: F.struct(F.lit(kind).alias("kind"), name.alias("name"))

@@ -63,12 +63,11 @@ INTERACTIONS = kinds.kind_of(
 def read_posts(reader: Reader, path: str) -> Read:
     """`pages` and `tagged` are lists. A post may be without text, as a picture or a bare share is."""
     values = {
-        **{
-            name: F.col(name) for name in ("post_id", "author_id", "timestamp", "place", "url", "original_id")
-        },
+        **{name: F.col(name) for name in ("post_id", "author_id", "timestamp")},
+        **{name: _given(name) for name in ("place", "url", "original_id")},
         "text": cells.prose("text"),
         **cells.position(),
-        "pages": cells.items(F.col("tags")),
+        "pages": cells.items(_given("tags")),
         "tagged": _users(F.col("tags_of_users")),
     }
     faults = [F.when(cells.backslashed("text"), 'a quote is written \\" and not ""')]
@@ -91,6 +90,11 @@ def read_interactions(reader: Reader, path: str) -> Read:
     values = {name: F.col(name) for name in ("user_id", "post_id", "timestamp")}
     opened = reader.open(path, INTERACTIONS, reader.columns.interactions).with_times()
     return opened.checked(values | {"kind": kind.otherwise("reaction")}, [], key=[])
+
+
+def _given(name: str) -> Column:
+    """R writes NA in an empty cell. Taken for a link or an original, that would make all posts one story."""
+    return F.when(~cells.is_blank(name), F.col(name))
 
 
 def _users(text: Column) -> Column:
