@@ -4,10 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from serendip.config.content.identity import Seed
 from serendip.config.content.locality import Share
 from serendip.config.input import ColumnChoice
-from serendip.config.section import Count, Section
+from serendip.config.section import Count, Section, Seed
 
 _Clusters = Annotated[Count, Field(ge=2, le=100)]
 _Size = Annotated[int, Field(ge=0, le=1000, strict=True)]

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from serendip.config.section import Count, Listed, Section
+from serendip.config.section import Count, Listed, Section, Seed
 
 Distance = Annotated[float, Field(gt=0, le=20_000)]
-Seed = Annotated[int, Field(ge=0, lt=2**31, strict=True)]
+
 
 EVENT_KEYWORDS = (
     *("anniversary", "carnival", "ceremony", "championship", "concert", "conference", "contest", "event"),

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from serendip.config.section import Count, Section
+from serendip.config.section import Count, Section, Seed
 
 
 class AudioSettings(Section):
@@ -29,4 +29,4 @@ class SynthesisSettings(Section):
     folds: Annotated[Count, Field(le=100)] = 10
     sample_texts: Count = 10_000
     sample_pairs: Count = 100_000
-    seed: Annotated[int, Field(ge=0, lt=2**31, strict=True)] = 0
+    seed: Seed = 0

@@ -4,11 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from serendip.config.content.identity import Seed
 from serendip.config.content.listening import HistorySettings
 from serendip.config.content.locality import Share
 from serendip.config.input import ColumnChoice
-from serendip.config.section import Count, Section
+from serendip.config.section import Count, Section, Seed
 
 
 class InterestColumns(Section):

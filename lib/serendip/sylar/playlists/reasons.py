@@ -43,4 +43,4 @@ def _stance() -> Column:
         F.concat(F.lit(" ("), terms, F.lit(")")),
         F.when(is_local & ~is_typical, ", for a local").when(~is_local & is_typical, ", for a visitor"),
     )
-    return F.when(is_typical.isNotNull(), sentence)
+    return F.when(is_typical.isNotNull() & ~(is_typical & F.col("is_surprise")), sentence)

@@ -9,6 +9,7 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.input import InputSettings
+from serendip.errors import InputError
 from serendip.sources.audit import Accounting, check_rows, date_order
 from serendip.sources.columns import Wanted
 from serendip.sources.counting import FORMATTED_NUMBER
@@ -16,6 +17,7 @@ from serendip.sources.lines import reject_text
 from serendip.sources.notes import on_rejects
 from serendip.sources.reader import Source, reading
 from serendip.sources.times import with_times
+from serendip.sources.values import number
 from serendip.warehouse.pieces import Keep
 
 
@@ -37,6 +39,20 @@ class Opened:
     wanted: Wanted
     settings: InputSettings
     keep: Keep
+
+    def refuse_likes(self, roles: Sequence[str], setting: str) -> None:
+        """A 1 for "liked" would be the worst rating on the usual scale, which `setting` has been left at."""
+        if not (given := [role for role in roles if role not in self.absent]):
+            return
+        with reading(self.source.path):
+            highest = self.source.rows.agg(*(F.max(number(F.col(role))) for role in given)).collect()[0]
+        if doubtful := [
+            role for role, top in zip(given, highest, strict=True) if top is not None and top <= 1
+        ]:
+            raise InputError(
+                f"{self.source.path}: no {doubtful[0]} is above 1, so 1 may be the best or the worst. Set "
+                f"{setting} to the lowest and the highest rating, such as [0, 1], or write yes and no."
+            )
 
     def with_times(self) -> "Opened":
         """Parses `timestamp`. A row may have none, but is rejected for one that cannot be read."""

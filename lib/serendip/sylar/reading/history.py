@@ -4,10 +4,9 @@ from pyspark.sql import functions as F
 
 from serendip.config.content.listening import HistorySettings
 from serendip.errors import InputError
-from serendip.sources.reader import reading
 from serendip.sources.values import number
 from serendip.sylar.reading import cells, kinds
-from serendip.sylar.reading.checking import Opened, Read
+from serendip.sylar.reading.checking import Read
 from serendip.sylar.reading.reader import Reader
 
 RATINGS = ("rating", "surprise", "novelty", "usefulness")
@@ -49,7 +48,7 @@ def read_history(reader: Reader, path: str, settings: HistorySettings) -> Read:
             f"Set {HISTORY.settings}.doc_id or {HISTORY.settings}.track_id to its name."
         )
     if "scale" not in settings.model_fields_set:
-        _refuse_likes(opened)
+        opened.refuse_likes(RATINGS, "history.scale")
     plays = F.when(cells.is_blank("plays"), 1.0).otherwise(number(F.col("plays")))
     values = {
         **{name: F.col(name) for name in ("user_id", "doc_id", "track_id")},
@@ -65,17 +64,3 @@ def read_history(reader: Reader, path: str, settings: HistorySettings) -> Read:
         *(cells.off_scale(name, settings.scale, "history.scale") for name in RATINGS),
     ]
     return opened.with_times().checked(values, faults, key=[], may_lack=("doc_id", "track_id"))
-
-
-def _refuse_likes(opened: Opened) -> None:
-    """A 1 for "liked" would be the worst rating on the usual scale."""
-    if given := [name for name in RATINGS if name not in opened.absent]:
-        with reading(opened.source.path):
-            highest = opened.source.rows.agg(*(F.max(number(F.col(name))) for name in given)).collect()[0]
-        if doubtful := [
-            name for name, top in zip(given, highest, strict=True) if top is not None and top <= 1
-        ]:
-            raise InputError(
-                f"{opened.source.path}: no {doubtful[0]} is above 1, so 1 may be the best or the worst. Set "
-                "history.scale to the lowest and the highest rating, such as [0, 1], or write yes and no."
-            )

@@ -32,6 +32,7 @@ def read_interests(reader: Reader, path: str, settings: ReceptivenessSettings) -
         F.when(cells.is_blank("rating"), "no rating"),
         cells.off_scale("rating", settings.scale, "receptiveness.scale"),
     ]
-    return reader.open(path, INTERESTS, reader.columns.interests).checked(
-        values, faults, ["user_id", "topic"]
-    )
+    opened = reader.open(path, INTERESTS, reader.columns.interests)
+    if "scale" not in settings.model_fields_set:
+        opened.refuse_likes(["rating"], "receptiveness.scale")
+    return opened.checked(values, faults, ["user_id", "topic"])
