@@ -26,7 +26,7 @@ from serendip.warehouse.content.locality import ENTITIES, TOPONYMS
 from serendip.warehouse.pieces import Keep
 
 USUAL_PLACES = 40
-_AT_ONCE = 256
+_AT_ONCE, _MAX_TASKS = 256, 2000
 _READ = pa.schema(
     {
         "doc_id": pa.string(),
@@ -73,8 +73,11 @@ def resolve_spans(
 def _first_pass(documents: DataFrame, settings: GeotagSettings, keep: Keep) -> DataFrame:
     # Loaded here, a bad gazetteer fails before any task, and this machine's workers find it built.
     load_gazetteer(settings.gazetteer)
-    # One file of documents is one partition, however many cores there are.
-    read = documents.repartition("doc_id").mapInArrow(partial(_read, settings), from_arrow_schema(_READ))
+    # Spark sizes tasks by their bytes, and would give a minute of spaCy's work to one core.
+    tasks = min(documents.count() // _AT_ONCE + 1, _MAX_TASKS)
+    read = documents.repartition(tasks, "doc_id").mapInArrow(
+        partial(_read, settings), from_arrow_schema(_READ)
+    )
     return keep(read)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from threadpoolctl import threadpool_limits
 
 from serendip.config.content.music import SynthesisSettings
 from serendip.errors import InputError, WarehouseError
@@ -37,11 +38,13 @@ class Synthesis(NamedTuple):
         """`mixtures` has the topics of each text that `pairs` numbers."""
         scale = Scale.of(pairs.features)
         pairs = pairs._replace(features=scale.standard(pairs.features)).without_chance_gap()
-        sides = {
-            (name, side): Side.learn(model, pairs.where(chosen).by_text(mixtures), settings)
-            for name, model in MODELS.items()
-            for side, chosen in zip(SIDES, (pairs.suits, ~pairs.suits), strict=True)
-        }
+        # NumPy and SciPy each have a pool of threads. On small matrices the two only get in each other's way.
+        with threadpool_limits(1):
+            sides = {
+                (name, side): Side.learn(model, pairs.where(chosen).by_text(mixtures), settings)
+                for name, model in MODELS.items()
+                for side, chosen in zip(SIDES, (pairs.suits, ~pairs.suits), strict=True)
+            }
         return cls(names, topics, scale, sides)
 
     def music_for(self, model: str, mixtures: np.ndarray) -> list[np.ndarray]:
