@@ -61,5 +61,6 @@ def _find(survey: Survey, users: np.ndarray, width: int) -> Candidates:
     npmi = mean_npmi(region.visits, users, pois)
     # Where novelty is unknown, for want of categories, it is no obstacle.
     familiar = novelty(novelties_in(region), region.visits, users, pois) < NOVEL_FROM
-    eligible = (by_taste | signals.any(axis=1)) & (npmi < UNEXPECTED_BELOW) & ~familiar
+    # The mean NPMI is -1 just if none of a place's visitors shares a place with the user.
+    eligible = (by_taste | (npmi > -1)) & (npmi < UNEXPECTED_BELOW) & ~familiar
     return Candidates(users, pois, eligible, by_taste, signals, npmi, famous)

@@ -15,8 +15,8 @@ def choose(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The columns of each row's best `top_n`, and their scores when they were chosen. It uses up `scores`.
 
-    The first choice of a kind adds its repeat tilt to the others of that kind. A score of minus infinity is
-    never chosen, and ties go to the first column.
+    The first choice of a kind adds their repeat tilts to the others of that kind. A score of minus infinity
+    is never chosen, and ties go to the first column.
     """
     columns, chosen = np.empty((len(scores), top_n), np.int32), np.empty((len(scores), top_n))
     for row, left in enumerate(scores):
@@ -32,7 +32,7 @@ def choose(
             for earlier in columns[row, :rank]:
                 repeated |= kinds[row, earlier] == kind
             for column in range(0 if repeated else len(left)):
-                left[column] += repeat_tilts[kind] * (kinds[row, column] == kind)
+                left[column] += repeat_tilts[row, column] * (kinds[row, column] == kind)
             left[best] = -np.inf
     return columns, chosen
 

@@ -13,10 +13,12 @@ from serendip.models.plus.candidates import Candidates, candidates_for
 from serendip.models.plus.features import FEATURES, Features
 from serendip.models.plus.splitting import earlier
 from serendip.models.plus.survey import Survey
+from serendip.models.plus.trails import still_active, trails_of
 from serendip.models.region import Region
 
 ROWS_PER_CASE = 64
 _CASES_PER_SPLIT = 500
+_RESEMBLANCE = 0.1
 # The share of check-ins that is known, and whether everyone's are cut at the same moment. Such a cut teaches
 # what brings people back, and a cut in each user's own history teaches what comes next.
 _SPLITS = [
@@ -24,7 +26,8 @@ _SPLITS = [
     (0.7, False),
     (0.6, True),
     (0.85, False),
-    *((share, True) for share in (0.9, 0.7, 0.5, 0.4)),
+    *((share, True) for share in (0.9, 0.7, 0.5, 0.85, 0.75)),
+    *((share, False) for share in (0.55, 0.78, 0.62)),
 ]
 
 
@@ -57,7 +60,16 @@ def examples_from(region: Region, budget: int, seed: int) -> Examples:
             cases = joined(list(_cases(region, earlier(region, *split, chance), allowance, chance)))
             parts.append(cases)
             room -= len(cases.gains)
-    return joined(parts)
+    return _weighted(joined(parts), region)
+
+
+def _weighted(examples: Examples, region: Region) -> Examples:
+    """A split counts for more the more it resembles the region as it is, which is where lists are made."""
+    if not len(examples.gains):
+        return examples
+    then = examples.features[:, :1, FEATURES.index("still_active")].astype(np.float32)
+    weights = np.exp(-np.abs(then - still_active(trails_of(region))) / _RESEMBLANCE)
+    return examples._replace(gains=examples.gains * weights / weights.mean())
 
 
 def _cases(region: Region, known: Region, room: int, chance: np.random.Generator) -> Iterator[Examples]:
@@ -86,8 +98,8 @@ def _sampled(
     columns = np.argsort(chance.random(hits.shape) - 2 * hits - misses, axis=1)[rows[:, 0], :ROWS_PER_CASE]
     kept_hits, kept_misses = hits[rows, columns], misses[rows, columns]
     stand_for = misses.sum(axis=1)[rows] / np.maximum(kept_misses.sum(axis=1, keepdims=True), 1)
-    # Precision counts every hit alike and recall every user alike. The root is between the two.
-    gains = kept_hits / np.sqrt(np.diff(discovered.indptr)[rows])
+    # Precision counts every hit alike and recall every user alike. The power is between the two.
+    gains = kept_hits / np.diff(discovered.indptr)[rows] ** 0.3
     return Examples(
         features[rows, :, columns].astype(np.float16),
         gains.astype(np.float32),

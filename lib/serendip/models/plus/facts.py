@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from serendip.models.plus.nearness import BLOCK_KM, DISTRICT_KM, cells_of
+from serendip.models.plus.nearness import cells_of
 from serendip.models.plus.survey import Survey
+from serendip.models.plus.trails import still_active
 
 Facts = dict[str, np.ndarray]
 
 _FORTNIGHT_HOURS = 14 * 24
+_CROWD_KMS = {"door_crowd": 0.1, "block_crowd": 0.5, "district_crowd": 2.0}
+_GRIDS = 3
 
 
 def place_facts(survey: Survey) -> Facts:
@@ -31,9 +34,10 @@ def place_facts(survey: Survey) -> Facts:
 
 
 def user_facts(survey: Survey) -> Facts:
-    trails = survey.trails
+    trails, checkins = survey.trails, survey.region.matrix.sum(axis=1)
     facts = {
         "user_places": np.log(survey.places + 0.5),
+        "user_curiosity": np.log((survey.places + 1) / (checkins + 1)),
         "user_mainstream": survey.mean_by_user(np.log(survey.region.visitors[trails.pois])),
     }
     if survey.located.any():
@@ -43,6 +47,7 @@ def user_facts(survey: Survey) -> Facts:
         first = np.minimum(trails.starts[:-1], last)
         facts["user_days"] = np.log1p((trails.hours[last] - trails.hours[first]) / 24)
         facts["user_idle"] = np.log1p(-trails.hours[last] / 24)
+        facts["still_active"] = np.full(survey.user_count, still_active(trails))
     return facts
 
 
@@ -50,9 +55,10 @@ def _surroundings(survey: Survey) -> Facts:
     """How far a place draws its visitors, and how many the places around it have."""
     facts = {"located": survey.located, "draw": survey.mean_by_place(_distances_from_centres(survey))}
     visitors = survey.region.visitors * survey.located
-    for name, km in ("block_crowd", BLOCK_KM), ("district_crowd", DISTRICT_KM):
-        cells = cells_of(survey.points, km)
-        facts[name] = np.log1p(np.bincount(cells, visitors)[cells] - visitors)
+    for name, km in _CROWD_KMS.items():
+        # Shifted grids, so that it matters little where a cell's edge falls.
+        grids = (cells_of(survey.points + km * shift / _GRIDS, km) for shift in range(_GRIDS))
+        facts[name] = np.log1p(sum(np.bincount(cells, visitors)[cells] - visitors for cells in grids) / _GRIDS)
     return facts
 
 

@@ -5,10 +5,12 @@ from itertools import chain
 import numpy as np
 
 from serendip.models.base import NO_POI
+from serendip.models.plus.affinities import Affinities
+from serendip.models.plus.anchors import nearness_features
 from serendip.models.plus.candidates import Candidates
 from serendip.models.plus.circles import circles_of
 from serendip.models.plus.facts import Facts, place_facts, user_facts
-from serendip.models.plus.nearness import DISTRICT_KM, cells_of, nearness_by_row
+from serendip.models.plus.sequels import sequels
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.tastes import lifts, lifts_elsewhere
 from serendip.models.plus.walk import SIGNALS
@@ -18,9 +20,12 @@ EVIDENCE = {
     "people": ("alike", "neighbours", "most_alike", "company", "npmi"),
     "circle": ("kind_circle",),
     "locals": ("district_circle",),
-    "nearness": ("near_walk", "near_door", "near_ride"),
-    "latest": ("near_recent", "near_recent_ride", "near_last"),
+    "sequel": ("alongside", "after_latest"),
+    "nearness": ("near_walk", "near_door", "near_ride", "near_inside", "near_once", "near_rare"),
+    "haunts": ("near_base", "near_routine", "near_lasting"),
+    "latest": ("near_recent", "near_recent_ride", "near_last", "near_today"),
     "kind": ("kind",),
+    "affinity": ("affinity",),
     "taste": ("taste",),
     "fame": (
         "visitors",
@@ -43,23 +48,14 @@ EVIDENCE = {
     ),
     "loyalty": ("returns",),
     "draw": ("draw",),
-    "crowd": ("block_crowd", "district_crowd", "located"),
+    "crowd": ("block_crowd", "door_crowd", "district_crowd", "located"),
     "appeal": ("kind_found_late", "kind_share", "kind_returns", "kind_visitors"),
 }
-_OF_USER = ("user_places", "user_mainstream", "user_range", "user_days", "user_idle")
-FEATURES = (*chain(*EVIDENCE.values()), *_OF_USER)
+_OF_USER = ("user_places", "user_curiosity", "user_mainstream", "user_range", "user_days", "user_idle")
+FEATURES = (*chain(*EVIDENCE.values()), *_OF_USER, "still_active")
 
 # Added to each of the walk's signals before its logarithm is taken.
 _FLOORS = {"neighbours": 0.5, "alike": 0.02, "most_alike": 0.001, "company": 0.001}
-# The scale in km, and the power of recency that weighs the user's places, or 0 for their usual weights.
-_NEARNESS = {
-    "near_door": (0.05, 0),
-    "near_walk": (0.7, 0),
-    "near_ride": (5.0, 0),
-    "near_recent": (0.3, 4),
-    "near_recent_ride": (2.0, 4),
-    "near_last": (0.5, 20),
-}
 
 
 class Features:
@@ -69,12 +65,10 @@ class Features:
         self.survey = survey
         self.place_rows, self.place_table = _tabled(place_facts(survey))
         self.user_rows, self.user_table = _tabled(user_facts(survey))
-        self.kinds_visited = survey.visits_by(survey.kinds, survey.categorised, survey.kind_count)
-        districts = cells_of(survey.points, DISTRICT_KM)
-        habits = {
-            "kind_circle": self.kinds_visited,
-            "district_circle": survey.visits_by(districts, survey.located, districts.max() + 1),
-        }
+        self.affinities = Affinities(survey.kinds_visited) if survey.kinds_visited.nnz else None
+        self.located = survey.located.any()
+        self.scratch = np.zeros(survey.poi_count + 1, np.int32)
+        habits = {"kind_circle": survey.kinds_visited, "district_circle": survey.districts_visited}
         self.circles = {
             name: circles_of(counts, survey.region) for name, counts in habits.items() if counts.nnz
         }
@@ -85,7 +79,9 @@ class Features:
         That makes regions of any size comparable. A feature that the region lacks the data for is 0.
         """
         paired = {name: circles.likeness(found.users, found.pois) for name, circles in self.circles.items()}
-        paired |= self._of_walk(found) | self._of_positions(found) | self._of_categories(found)
+        paired |= self._of_walk(found) | self._of_sequels(found) | self._of_categories(found)
+        if self.located:
+            paired |= nearness_features(self.survey, found.users, found.pois)
         features = np.zeros((len(found.users), len(FEATURES), found.pois.shape[1]), np.float32)
         for name, values in paired.items():
             features[:, FEATURES.index(name)] = values
@@ -102,19 +98,19 @@ class Features:
         }
         return features | {"npmi": np.log(np.fmax(found.npmi, -1) + 1.01)}
 
-    def _of_positions(self, found: Candidates) -> Facts:
-        trails, points = self.survey.trails, self.survey.points
-        return {
-            name: np.log(nearness_by_row(trails, points, found.users, found.pois, km, power) + 1e-3 * km)
-            for name, (km, power) in (_NEARNESS if self.survey.located.any() else {}).items()
-            if trails.timed or not power
-        }
+    def _of_sequels(self, found: Candidates) -> Facts:
+        if not self.survey.trails.timed:
+            return {}
+        sums = sequels(self.survey.trails, self.scratch, found.users, found.pois)
+        return {"alongside": np.log(sums[:, 0] + 0.03), "after_latest": np.log(sums[:, 1] + 0.005)}
 
     def _of_categories(self, found: Candidates) -> Facts:
         by_kind = {
-            "kind": lifts(self.survey, self.kinds_visited[found.users].toarray()),
+            "kind": lifts(self.survey, self.survey.kinds_visited[found.users].toarray()),
             "taste": lifts_elsewhere(self.survey, found.users),
         }
+        if self.affinities:
+            by_kind["affinity"] = self.affinities.lifts(found.users)
         kinds = self.survey.kinds[found.pois]
         return {name: np.log(np.take_along_axis(values, kinds, 1)) for name, values in by_kind.items()}
 

@@ -57,7 +57,7 @@ class Lister:
         tilts = relative(tilts_of(survey, found, likely, self.bars, leaning), found.pois)
         tilted = _log_shares(likely + tilts.sum(axis=1), found.pois)
         listable, kinds = np.where(found.eligible, tilted, -np.inf), survey.kinds[found.pois]
-        columns, scores = choose(listable, kinds, repeat_tilts(survey, leaning), self.top_n)
+        columns, scores = choose(listable, kinds, repeat_tilts(survey, found, leaning), self.top_n)
         if leaning.gives_way:
             shortest = np.where(found.by_taste.any(axis=1), math.ceil(self.top_n * _KEPT_FOR_TRAVELLERS), 0)
             give_way(columns, np.exp(tilted), found.famous, shortest)

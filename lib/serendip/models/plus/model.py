@@ -25,9 +25,10 @@ class DiscoveryPlus(Learner):
 
     adventure: Annotated[float, Field(ge=0, le=1)] = 0.5
     compactness: Annotated[float, Field(ge=0, le=1)] = 0.5
+    receptiveness: Annotated[float, Field(ge=0, le=1)] = 0.0
     gives_way: bool = True
     seed: Annotated[int, Field(ge=0)] = 0
-    training_rows: Annotated[int, Field(ge=0, le=2_000_000)] = 400_000
+    training_rows: Annotated[int, Field(ge=0, le=2_000_000)] = 600_000
 
     def examples(self, region: Region, budget: int) -> Examples:
         """At most `budget` training rows, from splits inside the region's check-ins."""
@@ -46,5 +47,7 @@ class DiscoveryPlus(Learner):
         if key not in region.memo:
             ranker = region.ranker or self.train([self.examples(region, self.training_rows)])
             region.memo[key] = Lister(Survey(region), Ranker.from_json(ranker), top_n)
-        leaning = Leaning(self.adventure, self.compactness, self.gives_way and region.fallback)
+        leaning = Leaning(
+            self.adventure, self.receptiveness, self.compactness, self.gives_way and region.fallback
+        )
         return region.memo[key].lists(users, leaning)

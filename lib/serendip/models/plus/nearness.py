@@ -28,17 +28,10 @@ def cells_of(points: np.ndarray, km: float) -> np.ndarray:
 
 
 @kernel
-def nearness(
-    trails: Trails, points: np.ndarray, user: int, pois: np.ndarray, km: float, power: int
-) -> np.ndarray:
-    """The weighted mean of 1 / (1 + (distance / km)²) from each of `pois` to the user's weightiest places.
-
-    They are weighted by that `power` of their recency, or if it is 0, by the trails' weights.
-    """
+def nearness(trails: Trails, points: np.ndarray, user: int, pois: np.ndarray, km: float) -> np.ndarray:
+    """The weighted mean of 1 / (1 + (distance / km)²) from each of `pois` to the user's weightiest places."""
     start = trails.starts[user]
-    weights = np.empty(trails.starts[user + 1] - start, np.float32)
-    for index in range(len(weights)):
-        weights[index] = trails.recency[start + index] ** power if power else trails.weights[start + index]
+    weights = trails.weights[start : trails.starts[user + 1]]
     xs, ys = np.empty(len(pois), np.float32), np.empty(len(pois), np.float32)
     zs, sums = np.empty(len(pois), np.float32), np.empty(len(pois), np.float32)
     for index, poi in enumerate(pois):
@@ -55,15 +48,3 @@ def nearness(
     for index in range(len(sums)):
         sums[index] *= square / total
     return sums
-
-
-@kernel
-def nearness_by_row(
-    trails: Trails, points: np.ndarray, users: np.ndarray, pois: np.ndarray, km: float, power: int
-) -> np.ndarray:
-    """`nearness` for each user's row of `pois`."""
-    values = np.empty(pois.shape, np.float32)
-    for row, user in enumerate(users):
-        for column, value in enumerate(nearness(trails, points, user, pois[row], km, power)):
-            values[row, column] = value
-    return values

@@ -1,9 +1,12 @@
 """A region in the forms that every step of the model reads."""
 
+from functools import cached_property
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from serendip.models.plus.nearness import points_of
+from serendip.models.plus.nearness import DISTRICT_KM, cells_of, points_of
+from serendip.models.plus.receptiveness import receptiveness_of
 from serendip.models.plus.trails import trails_of
 from serendip.models.region import NO_CATEGORY, Region
 
@@ -33,7 +36,17 @@ class Survey:
         visits = np.bincount(self.kinds, region.visitors, self.kind_count) + 1
         self.kind_shares = (visits / visits.sum()).astype(np.float32)
 
-    def visits_by(self, groups: np.ndarray, known: np.ndarray, count: int) -> csr_array:
+        self.kinds_visited = self._visits_by(self.kinds, self.categorised, self.kind_count)
+        districts = cells_of(self.points, DISTRICT_KM)
+        self.districts_visited = self._visits_by(districts, self.located, districts.max() + 1)
+
+    @cached_property
+    def receptiveness(self) -> np.ndarray:
+        """Each user's, judged by their categories, or where there are none, by their districts."""
+        habits = self.kinds_visited if self.kinds_visited.nnz else self.districts_visited
+        return receptiveness_of(self.region.matrix, habits)
+
+    def _visits_by(self, groups: np.ndarray, known: np.ndarray, count: int) -> csr_array:
         """How many `known` POIs in each of `count` groups each user has visited."""
         steps = np.flatnonzero(known[self.trails.pois])
         cells = (self.trails.users[steps], groups[self.trails.pois[steps]])

@@ -24,8 +24,14 @@ class Leaning(NamedTuple):
     """The model's settings that act after the ranker."""
 
     adventure: float
+    receptiveness: float
     compactness: float
     gives_way: bool
+
+    def adventures(self, survey: Survey, users: np.ndarray) -> np.ndarray:
+        """A column with each user's own `adventure`: up to twice the setting, or as little as none."""
+        openness = survey.receptiveness[users] if self.receptiveness else np.zeros(len(users))
+        return np.minimum(self.adventure * (1 + self.receptiveness * (2 * openness[:, None] - 1)), 1)
 
 
 def tilts_of(
@@ -35,18 +41,19 @@ def tilts_of(
     obvious = np.zeros(found.pois.shape, bool)
     np.put_along_axis(obvious, found.famous[:, :_OBVIOUS_PLACES], True, 1)
     far = np.log1p(_km_from_centre(survey, found, likely) / _REACH_KM)
+    adventures = leaning.adventures(survey, found.users)
     tilts = [
-        leaning.adventure * _OBVIOUS * obvious,
-        leaning.adventure * _BEST_MATCH * (likely >= bars[found.pois]),
+        adventures * _OBVIOUS * obvious,
+        adventures * _BEST_MATCH * (likely >= bars[found.pois]),
         leaning.compactness * _FAR * far,
     ]
     seasoning = 1 - 1 / (1 + (survey.places[found.users] / _SEASONED_PLACES) ** 2)
     return (np.stack(tilts, axis=1) * seasoning[:, None, None]).astype(np.float32)
 
 
-def repeat_tilts(survey: Survey, leaning: Leaning) -> np.ndarray:
-    """For each category, what its places lose once one is in the list. An unknown category is no repeat."""
-    return np.append(np.full(survey.kind_count - 1, leaning.adventure * _REPEAT), 0)
+def repeat_tilts(survey: Survey, found: Candidates, leaning: Leaning) -> np.ndarray:
+    """What each candidate loses once its category is in the list. An unknown category is no repeat."""
+    return leaning.adventures(survey, found.users) * _REPEAT * survey.categorised[found.pois]
 
 
 def _km_from_centre(survey: Survey, found: Candidates, likely: np.ndarray) -> np.ndarray:

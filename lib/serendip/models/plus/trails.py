@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from serendip.models.compiled import inlined
 from serendip.models.region import History, Region
 
 # A place's recency is a half when the user has been to this many others since.
@@ -28,6 +29,7 @@ class Trails(NamedTuple):
     recency: np.ndarray
     weights: np.ndarray
     arrival_of: np.ndarray
+    arrival_steps: np.ndarray
     arrival_users: np.ndarray
     arrival_hours: np.ndarray
     poi_starts: np.ndarray
@@ -60,9 +62,27 @@ def trails_of(region: Region) -> Trails:
     hours, last_hours = (((times - last.max()) / 3600).astype(np.float32) for times in (first, last))
     weights = (0.25 + recency) * (1 + np.log(checkins) / 2)
     steps = (users, pois, checkins, hours, last_hours, recency, weights, arrival_of)
-    return Trails(
-        history is not None, starts, *steps, users[arrivals], hours[arrivals], region.visits.poi_starts
-    )
+    by_arrival = (arrivals, users[arrivals], hours[arrivals])
+    return Trails(history is not None, starts, *steps, *by_arrival, region.visits.poi_starts)
+
+
+@inlined
+def arrivals_around(trails: Trails, step: int, limit: int) -> tuple[int, int]:
+    """The range of the `limit` arrivals at the step's POI that are nearest to its own in order."""
+    first, end = trails.poi_starts[trails.pois[step]], trails.poi_starts[trails.pois[step] + 1]
+    first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
+    return first, min(first + limit, end)
+
+
+def still_active(trails: Trails) -> float:
+    """How late in the region's history its users were last seen, from 0 to 1, weighted by their check-ins.
+
+    It tells a cut at one moment, after which trends go on, from a cut in each user's own history.
+    """
+    last_seen = np.full(len(trails.starts) - 1, -np.inf, np.float32)
+    np.maximum.at(last_seen, trails.users, trails.last_hours)
+    moments = np.searchsorted(np.sort(trails.last_hours), last_seen) / len(trails.users)
+    return float(np.average(moments[trails.users], weights=trails.checkins))
 
 
 def _first_and_last(region: Region, users: np.ndarray, history: History | None) -> np.ndarray:

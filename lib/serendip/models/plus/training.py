@@ -6,12 +6,13 @@ from serendip.models.plus.examples import Examples
 from serendip.models.plus.ranker import PRIOR, Ranker
 
 _FEWEST_CASES = 30
-_UNITS = 48
+_NETWORKS = 3
+_UNITS = 32
 _CASES_PER_STEP = 64
-_STEPS = 500
+_STEPS = 400
 _RATE = 0.01
 # How many cases' worth of evidence holds the weights at the prior.
-_DECAY = 30
+_DECAY = 50
 
 
 def fitted(examples: Examples, seed: int) -> Ranker:
@@ -26,10 +27,21 @@ def fitted(examples: Examples, seed: int) -> Ranker:
     inputs = examples.features - means
     inputs *= varies / scales
     gains = examples.gains / examples.gains.sum(axis=1).mean()
-    hidden = chance.standard_normal((_UNITS, len(means)), np.float32) * varies / len(means) ** 0.5
-    start = Ranker(PRIOR * scales, hidden, *np.zeros((2, _UNITS), np.float32))
-    linear, hidden, biases, output = _descended(start, Examples(inputs, gains, examples.counts), chance)
+    scaled, networks = Examples(inputs, gains, examples.counts), []
+    for _ in range(_NETWORKS):
+        hidden = chance.standard_normal((_UNITS, len(means)), np.float32) * varies / len(means) ** 0.5
+        start = Ranker(PRIOR * scales, hidden, *np.zeros((2, _UNITS), np.float32))
+        networks.append(_descended(start, scaled, chance))
+    linear, hidden, biases, output = _averaged(networks)
     return Ranker(linear / scales, hidden / scales, biases - (hidden / scales) @ means, output)
+
+
+def _averaged(networks: list[list[np.ndarray]]) -> Ranker:
+    """One wide network that gives the mean of their scores, which varies less with the seed than each."""
+    linear, hidden, biases, output = zip(*networks, strict=True)
+    return Ranker(
+        np.mean(linear, axis=0), np.vstack(hidden), np.hstack(biases), np.hstack(output) / len(networks)
+    )
 
 
 def _descended(start: Ranker, examples: Examples, chance: np.random.Generator) -> list[np.ndarray]:

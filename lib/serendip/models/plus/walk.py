@@ -11,7 +11,7 @@ from serendip.models.base import NO_POI
 from serendip.models.compiled import inner, kernel
 from serendip.models.plus.nearness import BLOCK_KM, nearness
 from serendip.models.plus.strongest import strongest
-from serendip.models.plus.trails import Trails
+from serendip.models.plus.trails import Trails, arrivals_around
 
 SIGNALS = ("neighbours", "alike", "most_alike", "company")
 _NEIGHBOURS, _ALIKE, _MOST_ALIKE, _COMPANY = range(len(SIGNALS))
@@ -62,7 +62,7 @@ def walk(
         reached = _follow(trails, scratch, strongest(likeness, _MAX_NEIGHBOURS), likeness, taken)
 
         found = scratch.reached[taken:reached]
-        promise = nearness(trails, points, user, found, BLOCK_KM, 0)
+        promise = nearness(trails, points, user, found, BLOCK_KM)
         for index, poi in enumerate(found):
             promise[index] = scratch.signals[poi, _ALIKE] * (promise[index] + _NEARNESS_FLOOR)
         for column, index in enumerate(strongest(promise, np.int64(pois.shape[1] - given))):
@@ -103,10 +103,9 @@ def _meet(trails: Trails, scratch: Scratch, user: int, own: np.ndarray) -> int:
     met, limit = 0, _MAX_MEETINGS // max(len(own), 8)
     for offset in own:
         step = trails.starts[user] + offset
-        first, end = trails.poi_starts[trails.pois[step]], trails.poi_starts[trails.pois[step] + 1]
-        rarity = (end - first) ** -0.3
-        first = max(first, min(trails.arrival_of[step] - limit // 2, end - limit))
-        for arrival in range(first, min(first + limit, end)):
+        rarity = (trails.poi_starts[trails.pois[step] + 1] - trails.poi_starts[trails.pois[step]]) ** -0.3
+        first, end = arrivals_around(trails, step, limit)
+        for arrival in range(first, end):
             other = trails.arrival_users[arrival]
             if other != user:
                 hours_apart = abs(trails.arrival_hours[arrival] - trails.hours[step])
