@@ -10,7 +10,7 @@ from serendip.models.plus.strongest import strongest
 
 def test_a_repeated_kind_pays_once():
     scores = np.array([[9, 8.5, 8.25, 8, -np.inf]], np.float32)
-    columns, chosen = choose(scores, np.array([[0, 0, 0, 1, 1]], np.int32), np.array([-1.0, -1.0]), 5)
+    columns, chosen = choose(scores, np.array([[0, 0, 0, 1, 1]], np.int32), np.full((1, 5), -1.0), 5)
     assert columns.tolist() == [[0, 3, 1, 2, NO_POI]]
     assert chosen[0, :4].tolist() == [9, 8, 7.5, 7.25]
 

@@ -17,6 +17,7 @@ from serendip.models.plus import DiscoveryPlus
 from serendip.models.plus.features import FEATURES
 from serendip.models.plus.ranker import Ranker
 from serendip.models.plus.splitting import earlier
+from serendip.models.plus.survey import Survey
 from serendip.models.region import NO_CATEGORY, History, Region
 from serendip.models.unexpectedness import mean_npmi
 
@@ -193,7 +194,26 @@ def test_adventure_lists_less_known_places_of_more_kinds(town):
     assert kinds[0] < kinds[1] < kinds[2]
 
 
-@pytest.mark.parametrize("setting", [{"adventure": 1.1}, {"adventure": float("nan")}, {"seed": -1}])
+@pytest.mark.parametrize("what", ["nothing", "categories"])
+def test_receptiveness_gives_each_user_their_own_adventure(town, what):
+    region = lacking(town, what)
+    openness = Survey(region).receptiveness
+    lists = DiscoveryPlus(receptiveness=1).rank(region, EVERYONE, 8)
+    assert_promises_hold(region, EVERYONE, lists)
+    assert openness.min() < 0.4 < 0.6 < openness.max()
+    for user in openness.argmin(), openness.argmax():
+        own, usual = (
+            DiscoveryPlus(adventure=level).rank(region, np.array([user]), 8)
+            for level in (openness[user], 0.5)
+        )
+        assert lists.pois[user].tolist() == own.pois[0].tolist()
+        assert lists.scores[user] == pytest.approx(own.scores[0], rel=1e-4, nan_ok=True)
+        assert lists.scores[user] != pytest.approx(usual.scores[0], rel=1e-4, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    "setting", [{"adventure": 1.1}, {"adventure": float("nan")}, {"receptiveness": 2}, {"seed": -1}]
+)
 def test_bad_settings(setting):
     with pytest.raises(ValidationError):
         DiscoveryPlus(**setting)
@@ -222,6 +242,11 @@ def test_a_traveller_gets_the_kind_of_place_that_they_like_elsewhere(town, step)
         ({"visitors": 1}, "widely visited"),
         ({"visitors": -1}, "little known"),
         ({"kind": 1}, "a kind of place that the user goes to"),
+        ({"near_base": 1}, "near where the user goes most"),
+        ({"near_odd": 1}, "near one of the user's rarer outings"),
+        ({"odd_kind": 1}, "like the odd ones among the user's places"),
+        ({"affinity": 10}, "a kind of place that goes with the user's kinds"),
+        ({"alongside": 1}, "found by others just before or after the user's places"),
         ({"alike": 1}, "visited by people who go to the same places"),
         ({"alike": 1, "near_walk": 1000}, "near the user's places"),
     ],

@@ -3,6 +3,7 @@
 import numpy as np
 
 from serendip.models.compiled import kernel
+from serendip.models.plus.oddities import odd_districts
 from serendip.models.plus.strongest import strongest
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.trails import Trails
@@ -27,7 +28,7 @@ def nearness_features(survey: Survey, users: np.ndarray, pois: np.ndarray) -> di
 def _views(survey: Survey, steps: np.ndarray) -> dict[str, tuple[float, bool, np.ndarray]]:
     """The scale in km, whether nearness is squared, and the weight of each of the user's places."""
     trails = survey.trails
-    usual, checkins = trails.weights[steps], trails.checkins[steps]
+    usual, checkins, places = trails.weights[steps], trails.checkins[steps], trails.pois[steps]
     views = {
         "near_door": (0.05, False, usual),
         "near_walk": (0.7, False, usual),
@@ -36,7 +37,8 @@ def _views(survey: Survey, steps: np.ndarray) -> dict[str, tuple[float, bool, np
         "near_base": (0.5, False, checkins**2),
         "near_routine": (0.15, True, checkins),
         "near_once": (0.25, True, checkins**-2),
-        "near_rare": (1.0, True, 1 / survey.region.visitors[trails.pois[steps]]),
+        "near_rare": (1.0, True, 1 / survey.region.visitors[places]),
+        "near_odd": (0.5, False, odd_districts(survey.districts[places], steps != _NO_STEP)),
     }
     if not trails.timed:
         return views
@@ -45,6 +47,7 @@ def _views(survey: Survey, steps: np.ndarray) -> dict[str, tuple[float, bool, np
     return views | {
         "near_recent": (0.3, False, recency**4),
         "near_recent_ride": (2.0, False, recency**4),
+        # The floor keeps the power from numbers so small that they are slow.
         "near_last": (0.5, False, np.maximum(recency, 0.3) ** 20),
         "near_today": (0.4, True, 1 / (1 + np.abs(ago) / 6)),
         "near_lasting": (0.3, True, 1 + (last - trails.hours[steps]) / 24),
@@ -57,7 +60,9 @@ def _anchors(trails: Trails, users: np.ndarray) -> np.ndarray:
     steps = np.full((len(users), _MAX_ANCHORS), _NO_STEP)
     for row, user in enumerate(users):
         start = trails.starts[user]
-        for column, offset in enumerate(strongest(trails.weights[start : trails.starts[user + 1]], _MAX_ANCHORS)):
+        for column, offset in enumerate(
+            strongest(trails.weights[start : trails.starts[user + 1]], _MAX_ANCHORS)
+        ):
             steps[row, column] = start + offset
     return steps
 
@@ -82,5 +87,7 @@ def _means(
                 sums, weight, scale = means[view, row], weights[view, row, anchor], one / (km * km)
                 again = scale * steep[view]
                 for column in range(len(squares)):
-                    sums[column] += weight / ((one + squares[column] * scale) * (one + squares[column] * again))
+                    sums[column] += weight / (
+                        (one + squares[column] * scale) * (one + squares[column] * again)
+                    )
     return means

@@ -58,7 +58,9 @@ def _surroundings(survey: Survey) -> Facts:
     for name, km in _CROWD_KMS.items():
         # Shifted grids, so that it matters little where a cell's edge falls.
         grids = (cells_of(survey.points + km * shift / _GRIDS, km) for shift in range(_GRIDS))
-        facts[name] = np.log1p(sum(np.bincount(cells, visitors)[cells] - visitors for cells in grids) / _GRIDS)
+        facts[name] = np.log1p(
+            sum(np.bincount(cells, visitors)[cells] - visitors for cells in grids) / _GRIDS
+        )
     return facts
 
 

@@ -1,5 +1,7 @@
 """What the ranker knows about a user and a candidate."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,6 +12,7 @@ from serendip.models.plus.anchors import nearness_features
 from serendip.models.plus.candidates import Candidates
 from serendip.models.plus.circles import circles_of
 from serendip.models.plus.facts import Facts, place_facts, user_facts
+from serendip.models.plus.oddities import OddKinds
 from serendip.models.plus.sequels import sequels
 from serendip.models.plus.survey import Survey
 from serendip.models.plus.tastes import lifts, lifts_elsewhere
@@ -26,6 +29,8 @@ EVIDENCE = {
     "latest": ("near_recent", "near_recent_ride", "near_last", "near_today"),
     "kind": ("kind",),
     "affinity": ("affinity",),
+    "odd_kind": ("odd_kind",),
+    "odd_district": ("near_odd",),
     "taste": ("taste",),
     "fame": (
         "visitors",
@@ -65,7 +70,13 @@ class Features:
         self.survey = survey
         self.place_rows, self.place_table = _tabled(place_facts(survey))
         self.user_rows, self.user_table = _tabled(user_facts(survey))
-        self.affinities = Affinities(survey.kinds_visited) if survey.kinds_visited.nnz else None
+        self.by_kind: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+            "kind": lambda users: lifts(survey, survey.kinds_visited[users].toarray()),
+            "taste": partial(lifts_elsewhere, survey),
+        }
+        if survey.kinds_visited.nnz:
+            self.by_kind["affinity"] = Affinities(survey.kinds_visited).lifts
+            self.by_kind["odd_kind"] = OddKinds(survey).likeness
         self.located = survey.located.any()
         self.scratch = np.zeros(survey.poi_count + 1, np.int32)
         habits = {"kind_circle": survey.kinds_visited, "district_circle": survey.districts_visited}
@@ -105,14 +116,10 @@ class Features:
         return {"alongside": np.log(sums[:, 0] + 0.03), "after_latest": np.log(sums[:, 1] + 0.005)}
 
     def _of_categories(self, found: Candidates) -> Facts:
-        by_kind = {
-            "kind": lifts(self.survey, self.survey.kinds_visited[found.users].toarray()),
-            "taste": lifts_elsewhere(self.survey, found.users),
-        }
-        if self.affinities:
-            by_kind["affinity"] = self.affinities.lifts(found.users)
         kinds = self.survey.kinds[found.pois]
-        return {name: np.log(np.take_along_axis(values, kinds, 1)) for name, values in by_kind.items()}
+        return {
+            name: np.log(np.take_along_axis(of(found.users), kinds, 1)) for name, of in self.by_kind.items()
+        }
 
 
 def relative(values: np.ndarray, pois: np.ndarray) -> np.ndarray:

@@ -30,6 +30,8 @@ _WORDINGS = {
     "latest": Wording("near where the user has been lately"),
     "kind": Wording("a kind of place that the user goes to"),
     "affinity": Wording("a kind of place that goes with the user's kinds"),
+    "odd_kind": Wording("like the odd ones among the user's places"),
+    "odd_district": Wording("near one of the user's rarer outings"),
     "taste": Wording("a kind of place that the user goes to in other regions"),
     "fame": Wording("widely visited", "little known"),
     "trend": Wording("found by its visitors fairly recently", "long established"),

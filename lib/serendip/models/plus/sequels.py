@@ -24,7 +24,9 @@ def sequels(trails: Trails, columns: np.ndarray, users: np.ndarray, pois: np.nda
             columns[poi] = column + 1
         own = strongest(trails.weights[trails.starts[user] : trails.starts[user + 1]], _MAX_OWN_PLACES)
         for offset in own:
-            _trace(trails, columns, trails.starts[user] + offset, _MAX_MEETINGS // max(len(own), 8), sums[row])
+            _trace(
+                trails, columns, trails.starts[user] + offset, _MAX_MEETINGS // max(len(own), 8), sums[row]
+            )
         for poi in pois[row]:
             columns[poi] = 0
     return sums[:, :, 1:]

@@ -37,8 +37,8 @@ class Survey:
         self.kind_shares = (visits / visits.sum()).astype(np.float32)
 
         self.kinds_visited = self._visits_by(self.kinds, self.categorised, self.kind_count)
-        districts = cells_of(self.points, DISTRICT_KM)
-        self.districts_visited = self._visits_by(districts, self.located, districts.max() + 1)
+        self.districts = cells_of(self.points, DISTRICT_KM)
+        self.districts_visited = self._visits_by(self.districts, self.located, self.districts.max() + 1)
 
     @cached_property
     def receptiveness(self) -> np.ndarray:

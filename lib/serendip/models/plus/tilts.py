@@ -8,16 +8,17 @@ from serendip.models.plus.candidates import Candidates
 from serendip.models.plus.survey import Survey
 
 # Each is at a setting of 1, and is added to the logarithm of a score.
-_OBVIOUS = -1.6
-_BEST_MATCH = 1.1
-_REPEAT = -0.3
-_FAR = -0.8
+_OBVIOUS = -1.1
+_BEST_MATCH = 1.0
+_FAR = -1.1
+_REPEAT = -0.2
 
 _OBVIOUS_PLACES = 20
 _FAVOURITES = 16
 _REACH_KM = 5
-# A user with this many places gets half of each tilt. A newcomer has yet to see the obvious places.
-_SEASONED_PLACES = 12
+# A user with so many places gets half of each of the first three tilts. A newcomer has yet to see the
+# obvious places, and has no part of the region yet.
+_SEASONED_PLACES = np.array([6, 20, 20])
 
 
 class Leaning(NamedTuple):
@@ -47,8 +48,8 @@ def tilts_of(
         adventures * _BEST_MATCH * (likely >= bars[found.pois]),
         leaning.compactness * _FAR * far,
     ]
-    seasoning = 1 - 1 / (1 + (survey.places[found.users] / _SEASONED_PLACES) ** 2)
-    return (np.stack(tilts, axis=1) * seasoning[:, None, None]).astype(np.float32)
+    seasoning = 1 - 1 / (1 + (survey.places[found.users, None] / _SEASONED_PLACES) ** 2)
+    return (np.stack(tilts, axis=1) * seasoning[:, :, None]).astype(np.float32)
 
 
 def repeat_tilts(survey: Survey, found: Candidates, leaning: Leaning) -> np.ndarray:

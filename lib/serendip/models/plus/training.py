@@ -9,7 +9,7 @@ _FEWEST_CASES = 30
 _NETWORKS = 3
 _UNITS = 32
 _CASES_PER_STEP = 64
-_STEPS = 400
+_FEWEST_STEPS, _MOST_STEPS = 150, 500
 _RATE = 0.01
 # How many cases' worth of evidence holds the weights at the prior.
 _DECAY = 50
@@ -47,10 +47,11 @@ def _averaged(networks: list[list[np.ndarray]]) -> Ranker:
 def _descended(start: Ranker, examples: Examples, chance: np.random.Generator) -> list[np.ndarray]:
     """Adam on random batches, with the weights averaged over the second half of the steps."""
     count = len(examples.gains)
+    steps = min(_FEWEST_STEPS + count // 10, _MOST_STEPS)
     weights = [part.copy() for part in start]
     priors = [start.linear, 0, 0, 0]
     speeds, energies, averages = ([np.zeros_like(part) for part in weights] for _ in range(3))
-    for step in range(1, _STEPS + 1):
+    for step in range(1, steps + 1):
         batch = chance.integers(count, size=_CASES_PER_STEP)
         for index, gradient in enumerate(_gradients(weights, *(part[batch] for part in examples))):
             gradient += _DECAY / count * (weights[index] - priors[index])
@@ -58,7 +59,7 @@ def _descended(start: Ranker, examples: Examples, chance: np.random.Generator) -
             energies[index] += 0.01 * (gradient**2 - energies[index])
             spread = np.sqrt(energies[index] / (1 - 0.99**step)) + 1e-6
             weights[index] -= _RATE * speeds[index] / (1 - 0.9**step) / spread
-            averages[index] += (weights[index] - averages[index]) / max(step - _STEPS // 2, 1)
+            averages[index] += (weights[index] - averages[index]) / max(step - steps // 2, 1)
     # Weights that have decayed to almost nothing would make every product with them slow.
     return [np.where(np.abs(part) < 1e-6, 0, part) for part in averages]
 
