@@ -94,9 +94,17 @@ def growth() -> Rows:
 
 
 def whole() -> Rows:
+    return _default_run("Default run")
+
+
+def learning() -> Rows:
+    return _default_run("Files to lists", "--skip", "covisits,neighbourhoods,evaluate,report")
+
+
+def _default_run(title: str, *options: str) -> Rows:
     floor = program("floor", "world", world(1)[1], fresh("floor")).whole
-    run = serendip(fresh("whole"), "run", *world(1), model=None)
-    rows = zip(with_stages("Default run", run), (run.whole, *run.steps.values()), strict=True)
+    run = serendip(fresh("whole"), "run", *world(1), *options, model=None)
+    rows = zip(with_stages(title, run), (run.whole, *run.steps.values()), strict=True)
     return [
         ["Work", *FIGURES, "× floor"],
         ["The floor", *cells(floor), "1"],
@@ -199,4 +207,4 @@ def row_hashes(frame: pd.DataFrame) -> int:
 
 
 if __name__ == "__main__":
-    main(new_york, growth, implicit, spark_peers, joins, baselines, whole, one_region, lopsided, append)
+    main(new_york, growth, implicit, spark_peers, joins, baselines, learning, whole, one_region, lopsided, append)
