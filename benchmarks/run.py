@@ -207,4 +207,16 @@ def row_hashes(frame: pd.DataFrame) -> int:
 
 
 if __name__ == "__main__":
-    main(new_york, growth, implicit, spark_peers, joins, baselines, learning, whole, one_region, lopsided, append)
+    main(
+        new_york,
+        growth,
+        implicit,
+        spark_peers,
+        joins,
+        baselines,
+        learning,
+        whole,
+        one_region,
+        lopsided,
+        append,
+    )

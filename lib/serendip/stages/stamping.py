@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import reduce
 from operator import attrgetter, getitem
+from typing import Any
 
 from serendip.config import Inputs, Settings
 from serendip.models import model_class
@@ -23,7 +24,7 @@ def stamp_for(
     inputs: Inputs,
 ) -> Stamp:
     """The same settings and sources give the same revision, region by region."""
-    everything = settings.model_dump(mode="json") | {"models": settings.model_extra}
+    everything: Any = settings.model_dump(mode="json") | {"models": settings.model_extra}
     chosen = {key: reduce(getitem, key.split("."), everything) for key in stage.settings}
     revisions = {table: state.revision for table, state in sources.items()}
     bases = {table: revision.base for table, revision in revisions.items()}
