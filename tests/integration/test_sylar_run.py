@@ -8,6 +8,7 @@ import pytest
 
 from commands import attempt, serendip
 from deployment import events, table
+from serendip import run_sylar
 
 pytestmark = pytest.mark.integration
 
@@ -67,6 +68,22 @@ def test_a_forgotten_listener_is_gone_and_stays_out(demo, tmp_path):
     output = serendip("sylar run", *given, "--warehouse", warehouse, "--log-format", "json")
     assert traces() == []
     assert {"sylar geotag", "sylar synthesis"} <= {event["stage"] for event in events(output, "skipped")}
+
+
+def test_a_run_from_python_with_nothing_near_says_so(spark, tmp_path, caplog):
+    pytest.importorskip("en_core_web_sm")
+    files = {
+        "documents": "doc_id,text\nd1,The boats are back\nd2,The boats have left",
+        "tracks": "track_id,tags\nt1,boats",
+        "listeners": "user_id,latitude,longitude\nann,10,10",
+        "history": "user_id,track_id\nann,t1",
+    }
+    for name, text in files.items():
+        (tmp_path / f"{name}.csv").write_text(text)
+    with caplog.at_level("INFO", "serendip"):
+        warehouse = run_sylar(tmp_path / "out", **{name: tmp_path / f"{name}.csv" for name in files})
+    assert warehouse.count("playlists") == 0
+    assert "No document has a position. Give" in caplog.text
 
 
 @pytest.mark.parametrize(

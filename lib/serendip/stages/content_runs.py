@@ -45,11 +45,10 @@ def run_all(run: Run, *, only: str | None = None, force: bool = False) -> None:
     names = [stage.short_name for stage in CONTENT_STAGES.values()]
     if only and only not in names:
         raise SettingsError(f"There is no stage '{only}'. {suggestion(only, names)}")
-    for stage in (*ancestors(_PLAYLISTS, needed=True), _PLAYLISTS):
-        if (lacking := _lacking(run, stage)) and (stage == _PLAYLISTS or not _are_stored(run, stage.writes)):
-            raise SettingsError(
-                f"A playlist needs {lacking[0]}. Give --{lacking[0]}, or set content.{lacking[0]}."
-            )
+    for stage in ancestors(_PLAYLISTS, needed=True):
+        if not _are_stored(run, stage.writes):
+            _require(run, stage)
+    _require(run, _PLAYLISTS)
     possible = _possible(run, CONTENT_STAGES.values())
     _refuse_unused_inputs(run, possible)
     stages = [stage for stage in possible if only in (None, stage.short_name)]
@@ -62,6 +61,7 @@ def run_all(run: Run, *, only: str | None = None, force: bool = False) -> None:
 
 def run_up_to(run: Run, last: Stage) -> None:
     """Runs `last`, after the stages before it that follow from an input that is given."""
+    _require(run, last)
     earlier = ancestors(last)
     if _GEOTAG not in ancestors(last, needed=True) and not _are_stored(run, _GEOTAG.writes):
         earlier = [stage for stage in earlier if stage != _GEOTAG]
@@ -82,6 +82,13 @@ def _possible(run: Run, stages: Iterable[Stage]) -> list[Stage]:
 
 def _lacking(run: Run, stage: Stage) -> list[str]:
     return [name for name in stage.needs if not getattr(run.settings.content, name)]
+
+
+def _require(run: Run, stage: Stage) -> None:
+    if lacking := _lacking(run, stage):
+        raise SettingsError(
+            f"{stage.name} reads {lacking[0]}. Give --{lacking[0]}, or set content.{lacking[0]}."
+        )
 
 
 def _refuse_unused_inputs(run: Run, chosen: list[Stage]) -> None:

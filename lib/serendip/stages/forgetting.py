@@ -57,9 +57,8 @@ def _erase_content(run: Run, states: dict[str, TableState], forgotten: Forgotten
     for table, state in states.items():
         rows = run.warehouse.read(table)
         is_rejects = "row" in rows.columns
-        if not rows.where(
-            forgotten.is_named_in(F.col("row")) if is_rejects else forgotten.is_in(rows)
-        ).isEmpty():
+        is_theirs = forgotten.is_named_in(F.col("row")) if is_rejects else forgotten.is_in(rows)
+        if not rows.where(is_theirs).isEmpty():
             rest = forgotten.erased_from(rows) if is_rejects else forgotten.left_out_of(rows)
             written[table] = run.warehouse.write(table, rest, state.stamped_by(run.run_id))
     return written

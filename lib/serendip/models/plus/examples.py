@@ -18,6 +18,7 @@ from serendip.models.region import Region
 
 ROWS_PER_CASE = 64
 _CASES_PER_SPLIT = 500
+_PAIRS_PASSED = 50_000_000
 _RESEMBLANCE = 0.1
 # The share of check-ins that is known, and whether everyone's are cut at the same moment. Such a cut teaches
 # what brings people back, and a cut in each user's own history teaches what comes next.
@@ -50,10 +51,10 @@ def joined(parts: list[Examples]) -> Examples:
 
 
 def examples_from(region: Region, budget: int, seed: int) -> Examples:
-    """At most `budget` rows. A small budget is spent on few splits, for each costs a pass over the region."""
+    """At most `budget` rows. A small budget or a huge region gets few splits, for each costs a pass."""
     chance = np.random.default_rng(seed)
     room = budget // ROWS_PER_CASE
-    splits = _SPLITS[: max(room // _CASES_PER_SPLIT, 2)]
+    splits = _SPLITS[: max(min(room // _CASES_PER_SPLIT, _PAIRS_PASSED // max(region.matrix.nnz, 1)), 2)]
     parts: list[Examples] = []
     for index, split in enumerate(splits):
         if allowance := math.ceil(room / (len(splits) - index)):

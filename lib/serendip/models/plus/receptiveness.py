@@ -23,7 +23,9 @@ def receptiveness_of(checkins: csr_array, habits: csr_array) -> np.ndarray:
 def _unpredictability(habits: csr_array) -> np.ndarray:
     """The chance of being wrong in foretelling the group of one of the user's places from another's."""
     totals = habits.sum(axis=1).astype(float)
-    return 1 - (habits.power(2).sum(axis=1) - totals) / np.maximum(totals * (totals - 1), 1)
+    wrong = 1 - (habits.power(2).sum(axis=1) - totals) / np.maximum(totals * (totals - 1), 1)
+    known = totals > 1
+    return np.where(known, wrong, np.median(wrong[known]) if known.any() else 0)
 
 
 def _variety(habits: csr_array) -> np.ndarray:

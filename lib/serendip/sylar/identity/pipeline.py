@@ -34,11 +34,10 @@ def place_identities(
     documents: DataFrame,
     toponyms: DataFrame | None = None,
     settings: IdentitySettings | None = None,
-    keep: Keep | None = None,
+    keep: Keep = lambda frame: frame,
 ) -> Identities:
-    """`documents` has doc_id, title, text, latitude and longitude. `keep` is as for `geotag`."""
+    """`documents` has doc_id, title, text, latitude and longitude. `keep` stores and re-reads."""
     settings = settings or IdentitySettings()
-    keep = keep or (lambda frame: frame.localCheckpoint())
     texts = _without_markup(texts_of(documents))
     terms = learn_terms(texts)
     tells_of_event = is_event(keyword_stems(settings.event_keywords), terms)

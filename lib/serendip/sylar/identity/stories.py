@@ -36,14 +36,13 @@ def place_stories(
     *,
     toponyms: DataFrame | None = None,
     geotag_settings: GeotagSettings | None = None,
-    keep: Keep | None = None,
+    keep: Keep = lambda frame: frame,
 ) -> DataFrame:
     """The lists of `places` (place_id, name, latitude, longitude). Without `toponyms`, GH lists nothing.
 
-    `geotag_settings` names the gazetteer, and must be those of `toponyms`. `keep` is as for `geotag`.
+    `geotag_settings` names the gazetteer, and must be those of `toponyms`. `keep` stores and re-reads.
     """
     settings = settings or StorySettings()
-    keep = keep or (lambda frame: frame.localCheckpoint())
     stories = document_identities.join(identities.select("identity_id", "mean_similarity"), "identity_id")
     about = ("doc_id", "text_id", "identity_id", "similarity", "is_event", is_unusual().alias("is_unusual"))
     locations = keep(document_locations(documents, toponyms).join(stories.select(*about), "doc_id"))

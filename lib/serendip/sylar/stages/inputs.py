@@ -6,7 +6,6 @@ from functools import reduce
 from pyspark.sql import DataFrame
 
 from serendip.config.content.locality import GeotagSettings
-from serendip.errors import SettingsError
 from serendip.stages.forgotten import Forgotten
 from serendip.stages.job import Job
 from serendip.sylar.reading.checking import Read
@@ -25,8 +24,9 @@ class StageInputs:
         self._rejects = [job.warehouse.frame_of(rejects, None)]
 
     def needed(self, name: str, method: Method) -> DataFrame:
-        if (rows := self.optional(name, method)) is None:
-            raise SettingsError(f"This step reads {name}. Give --{name}, or set content.{name}.")
+        """One of those that the stage `needs`, without which it is not started."""
+        rows = self.optional(name, method)
+        assert rows is not None
         return rows
 
     def optional(self, name: str, method: Method) -> DataFrame | None:

@@ -26,7 +26,9 @@ def run(job: Job) -> None:
     short, empty = lengths.agg(
         F.count_if(length < settings.playlists.length), F.count_if(length == 0)
     ).collect()[0]
-    if short:
+    if empty and job.read("document_identities").isEmpty():
+        job.say("No document has a position. Give coordinates, or texts that name places.")
+    elif short:
         job.say(
             f"Too few unheard stories are near {counted(short, 'listener')}: {empty:,} got no playlist, and "
             f"{short - empty:,} a short one. Add articles, or raise suitability.small_km to at most 180."

@@ -89,7 +89,7 @@ def _music(
     if not len(centres):
         notes = [
             *notes,
-            "No document has a position, so there are no areas. Give coordinates, or run geotag.",
+            "No document has a position, so there are no areas. Give coordinates, or geotag texts with places.",
         ]
     members = keep(areas.with_nearest_area(positions, centres))
     for_areas = music_for(
