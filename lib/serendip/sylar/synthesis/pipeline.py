@@ -89,7 +89,7 @@ def _music(
     if not len(centres):
         notes = [
             *notes,
-            "No document has a position, so there are no areas. Give coordinates, or geotag texts with places.",
+            "No document has a position, so there are no areas. Give coordinates, or geotag place names.",
         ]
     members = keep(areas.with_nearest_area(positions, centres))
     for_areas = music_for(
