@@ -25,7 +25,7 @@ def test_demo_ends_with_a_list_the_metrics_and_where_the_tables_are(spark, tmp_p
 
 def test_demo_never_replaces_real_checkins(out):
     before = files_in(out)
-    assert "which the demo would replace" in refusal("demo", "--warehouse", out)
+    assert "which a demo would replace" in refusal("demo", "--warehouse", out)
     assert files_in(out) == before
 
 

@@ -93,7 +93,7 @@ def test_the_map_joins_the_date_line_and_parts_the_numbers(tmp_path):
     tables = town()
     tables["pois"] = [(*row[:4], 0.0, (179.99, -179.99)[i % 2]) for i, row in enumerate(tables["pois"])]
     figure = named(build_report(fill(tmp_path, tables), Settings(), "ann").figures)["map-1"]
-    assert {row.get("true_x", row["x"]) for row in drawn(figure, "point")} == {0, 2.224}
+    assert {row.get("true_x", row["x"]) for row in drawn(figure, "point")} == {-1.112, 1.112}
     numbers = [(row["x"], row["y"]) for row in drawn(figure, "text") if "tip" in row]
     assert len(set(numbers)) == 5
 

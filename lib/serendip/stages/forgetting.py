@@ -5,7 +5,7 @@ from pyspark.sql import functions as F
 
 from serendip.stages.forgotten import Forgotten
 from serendip.stages.freshness import Snapshot
-from serendip.stages.registry import CONTENT_STAGES, STAGES, Stage
+from serendip.stages.registry import CONTENT_STAGES, EVERY_STAGE, STAGES, Stage
 from serendip.stages.runner import Run
 from serendip.warehouse.delivering import remove_report
 from serendip.warehouse.state import Revision, Stamp, TableState
@@ -40,7 +40,7 @@ def forget(run: Run, user: str) -> bool:
                 rest = _without(person, rows.where(F.col("region").isin(regions)))
                 written[table] = warehouse.patch(table, rest, state.stamped_by(run.run_id), regions, state)
         erased = _erase_content(run, of_content, forgotten)
-        warehouse.purge([*of_checkins, *of_content])
+        warehouse.purge(_telling(EVERY_STAGE))
         remove_report(warehouse, run.settings)
         run.record("forget", started, written | erased)
     return bool(home or erased)

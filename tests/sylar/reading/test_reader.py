@@ -8,7 +8,7 @@ from serendip.config.content.inputs import ContentColumns
 from serendip.config.input import InputSettings
 from serendip.errors import InputError
 from serendip.sylar.reading.reader import Reader
-from serendip.warehouse import content as tables
+from serendip.warehouse.content import locality as tables
 
 STORY = 'She said, "No."\n\nThen; she left.'
 DOCUMENTS = [("007", "Vote", STORY, "Post", 58.38, 26.72), ("8", "", "Café", None, None, None)]
