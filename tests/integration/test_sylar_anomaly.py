@@ -38,7 +38,16 @@ def test_all_four_approaches_reach_the_tables_and_the_lists(spark, tmp_path):
         ("audio-features", "history", "anomaly"), files.items(), strict=True
     ):
         path = write(tmp_path / f"{command}.csv", *content)
-        result = attempt("sylar", command, option, path, "--warehouse", tmp_path / "out", model=None)
+        result = attempt(
+            "sylar",
+            command,
+            option,
+            path,
+            "--set=history.scale=[1, 5]",
+            "--warehouse",
+            tmp_path / "out",
+            model=None,
+        )
         assert result.code == 0, result.output
     assert "Nothing follows from the taste of 2 users" in " ".join(result.output.split())
 
