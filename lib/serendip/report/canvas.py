@@ -62,7 +62,7 @@ class Canvas:
         ]
 
     def chart(self, layers: list[Spec]) -> Spec:
-        filled = [one for one in (*layers, *self._scale_bar()) if one["data"]["values"]]
+        filled = [one for one in (*self._scale_bar(), *layers) if one["data"]["values"]]
         return chart(filled, _SIDE, usermeta={"aspect": 1, "least": 0})
 
     def _spread(self, spots: np.ndarray, count: int) -> np.ndarray:
