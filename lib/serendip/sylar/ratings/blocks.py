@@ -10,7 +10,8 @@ from pyspark.sql import functions as F
 from serendip.config.content.ratings import RatingSettings
 from serendip.sylar.identity.locating import POSITION, with_nearest_identity
 from serendip.sylar.ratings.answering import ANSWERS, Role, answers
-from serendip.sylar.ratings.places import cube, place, ratings_around
+from serendip.sylar.ratings.places import place, ratings_around
+from serendip.sylar.space import cube_of, point_of
 from serendip.warehouse.pieces import Keep
 
 BLOCK_ROWS = 250_000
@@ -57,7 +58,7 @@ def _blocks(questions: DataFrame, heard: DataFrame, hold_out: bool) -> DataFrame
     asking = questions.groupBy("user_id").agg(
         F.count("*").alias("questions"),
         F.min("place").alias("place"),
-        F.min(cube(_REGION_KM)).alias("region"),
+        F.min(cube_of(point_of(), _REGION_KM)).alias("region"),
     )
     hearing = heard.groupBy("user_id").agg(F.count("*").alias("heard"), F.count("rating").alias("rated"))
     so_far = (

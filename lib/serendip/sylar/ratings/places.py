@@ -1,4 +1,4 @@
-"""Places as cubes in space, where no date line or pole is special, and the ratings around each."""
+"""Places as cubes in space, and the ratings around each."""
 
 from itertools import product
 
@@ -6,28 +6,19 @@ from pyspark.sql import Column, DataFrame, Window
 from pyspark.sql import functions as F
 
 from serendip.config.content.ratings import RatingSettings
-from serendip.geography import EARTH_RADIUS_KM
 from serendip.sylar.ratings.answering import Role
+from serendip.sylar.space import CUBES_PER_AXIS, cube_of, point_of
 
 _CUBES_IN_RADIUS = 4
-_AXIS = 2**20
 _AROUND = [
-    (x * _AXIS + y) * _AXIS + z
+    (x * CUBES_PER_AXIS + y) * CUBES_PER_AXIS + z
     for x, y, z in product(range(-_CUBES_IN_RADIUS, _CUBES_IN_RADIUS + 1), repeat=3)
     if x * x + y * y + z * z <= _CUBES_IN_RADIUS**2
 ]
 
 
-def cube(side_km: float, whose: str = "") -> Column:
-    """One number for the cube that holds a position, or null without one."""
-    north, east = F.radians(f"{whose}latitude"), F.radians(f"{whose}longitude")
-    axes = F.cos(north) * F.cos(east), F.cos(north) * F.sin(east), F.sin(north)
-    x, y, z = (F.floor(axis * (EARTH_RADIUS_KM / side_km)) for axis in axes)
-    return (x * _AXIS + y) * _AXIS + z
-
-
 def place(settings: RatingSettings, whose: str = "") -> Column:
-    return cube(settings.radius_km / _CUBES_IN_RADIUS, whose)
+    return cube_of(point_of(whose), settings.radius_km / _CUBES_IN_RADIUS)
 
 
 def chance(seed: int, *keys: str | Column) -> Column:

@@ -7,6 +7,7 @@ from pyspark.sql import functions as F
 
 from serendip.config.content.locality import Thresholds
 from serendip.geography import EARTH_RADIUS_KM
+from serendip.sylar.space import cube_of, point_of
 
 RULES = ("same place", "near", "within", "near important")
 _SAME_KM = 0.1
@@ -73,23 +74,15 @@ def _in_cells(locations: DataFrame, targets: DataFrame, radius: Column, widest: 
     side = 2.001 * widest
     centre, place = ([F.col(f"{whose}{axis}") for axis in "xyz"] for whose in ("", "place_"))
     corners = [
-        _cell([axis + sign * radius for axis, sign in zip(centre, signs, strict=True)], side)
+        cube_of([axis + sign * radius for axis, sign in zip(centre, signs, strict=True)], side)
         for signs in product((-1, 1), repeat=3)
     ]
     touched = _in_space(locations, "").withColumn("cell", F.explode(F.array_distinct(F.array(*corners))))
-    placed = _in_space(targets, "place_").withColumn("cell", _cell(place, side))
+    placed = _in_space(targets, "place_").withColumn("cell", cube_of(place, side))
     x, y, z = (here - there for here, there in zip(centre, place, strict=True))
     in_ball = x * x + y * y + z * z <= radius * radius + 1e-6
     return touched.join(placed, "cell").where(in_ball).select(*locations.columns, *targets.columns)
 
 
 def _in_space(rows: DataFrame, whose: str) -> DataFrame:
-    north, east = F.radians(f"{whose}latitude"), F.radians(f"{whose}longitude")
-    axes = {"x": F.cos(north) * F.cos(east), "y": F.cos(north) * F.sin(east), "z": F.sin(north)}
-    return rows.withColumns({whose + name: EARTH_RADIUS_KM * axis for name, axis in axes.items()})
-
-
-def _cell(point: list[Column], side: float) -> Column:
-    """One number for a cube. No axis has as many as 2^20 cubes."""
-    x, y, z = (F.floor(axis / side) for axis in point)
-    return (x * 2**20 + y) * 2**20 + z
+    return rows.withColumns({whose + name: axis for name, axis in zip("xyz", point_of(whose), strict=True)})
