@@ -27,7 +27,7 @@ def playlists(stops: DataFrame, tables: Mapping[str, DataFrame], settings: Setti
     has_history, tables = "history" in tables, empty | dict(tables)
     documents, history, wanted = tables["documents"], tables["history"], settings.playlists
     stories = keep(stories_of(documents, tables["document_identities"], tables["identities"]))
-    scenes = keep(scenes_of(documents, Geotags(tables["toponyms"], tables["entities"]), settings.suitability))
+    scenes = scenes_of(documents, Geotags(tables["toponyms"], tables["entities"]), settings.suitability)
     heard = history.join(stories, "doc_id").select("user_id", "story").distinct()
     anchors = anchors_of(stops, tables["profiles"], wanted.local_km)
     listed = shortlist(
